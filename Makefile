@@ -6,6 +6,7 @@ PRODUCTS := redpoll redpoll_static tensorflowlite_c redpoll_plugin redpoll_ops r
 PREFIX ?= /usr/local
 # Each worker imports TensorFlow, which takes seconds and most of a gigabyte.
 TENSORFLOW_JOBS ?= 2
+FUZZ_OPTIONS := -DCMAKE_C_COMPILER=clang -DREDPOLL_TESTS=ON -DREDPOLL_FUZZ=ON
 MAKEFLAGS += --no-print-directory
 export JOBS
 
@@ -17,7 +18,9 @@ build = cmake -B $1 --log-level=WARNING $2 $(CMAKE_FLAGS) && \
 cross_build = $(call build,build/$1,-DREDPOLL_TESTS=ON --no-warn-unused-cli \
                                     -DCMAKE_TOOLCHAIN_FILE=tests/arm/$1.cmake,$2)
 
-.PHONY: all install slim demo test test-gpu test-tensorflow test-arm test-embedding test-clients lint sanitize bench docs clean
+.PHONY: all install slim demo test test-gpu test-tensorflow test-arm test-embedding test-clients
+.PHONY: test-abi store-abi sanitize sanitize-threads fuzz fuzz-coverage stress lint torch-models bench
+.PHONY: docs clean
 .NOTPARALLEL:
 
 all:
@@ -73,6 +76,39 @@ sanitize:
 	@scripts/require.sh build test
 	@$(call build,build/asan,-DREDPOLL_TESTS=ON -DREDPOLL_SANITIZE=ON,all)
 	@scripts/test.sh build/asan
+
+sanitize-threads:
+	@scripts/require.sh build test
+	@$(call build,build/tsan,-DREDPOLL_TESTS=ON -DREDPOLL_SANITIZE_THREADS=ON,test_concurrency)
+	REDPOLL_CPUS=8 build/tsan/tests/c/test_concurrency examples/digits/digits_int8.tflite \
+	  $(wildcard ../shared/models/core/mlperf_*.tflite)
+
+# A short, seeded round; or, with SECONDS=1200, that long for each of FUZZERS, by default all.
+fuzz:
+	@scripts/require.sh build test fuzz
+	@[ -d build/fuzz-seeds ] || { $(call build,build,-DREDPOLL_TESTS=ON,all); }
+	@$(call build,build/fuzz,$(FUZZ_OPTIONS) -DREDPOLL_SANITIZE=ON,fuzzers)
+	@scripts/fuzz.sh $(if $(SECONDS),run $(SECONDS) $(FUZZERS),round)
+
+fuzz-coverage:
+	@scripts/require.sh build test fuzz
+	@[ -d build/fuzz-seeds ] || { $(call build,build,-DREDPOLL_TESTS=ON,all); }
+	@$(call build,build/fuzz-coverage,$(FUZZ_OPTIONS) \
+	   -DCMAKE_C_FLAGS="-fprofile-instr-generate -fcoverage-mapping" -DCMAKE_C_FLAGS_RELEASE=-O1,fuzzers)
+	@scripts/fuzz.sh coverage
+
+stress:
+	@scripts/require.sh build test
+	@$(call build,build,,redpoll)
+	@scripts/stress.sh
+
+test-abi store-abi:
+	@scripts/require.sh build test abi
+	@$(call build,build,-DREDPOLL_TESTS=ON,redpoll tensorflowlite_c)
+	@scripts/abi.sh $(if $(filter test-abi,$@),check,store) build
+
+torch-models:
+	@scripts/torch_models.sh $(MODELS)
 
 lint:
 	@scripts/require.sh build test lint

@@ -17,6 +17,7 @@ static void print_help(FILE *stream) {
       "\n`redpoll COMMAND --help` lists a command's options; `redpoll --version` gives the "
       "version.\n"
       "REDPOLL_ISA=portable|avx2|avx512 (on Arm, portable|neon|neondot) caps the instruction set.\n"
+      "REDPOLL_LIMITS=memory_bytes=512M,milliseconds=2000 caps what a model may take.\n"
       "\nExit codes:\n"
       "  0  success\n"
       "  1  out of memory or threads, or a plug-in cannot be opened or a result written\n"

@@ -18,7 +18,8 @@ list(REMOVE_ITEM core_sources ${level_sources} ${dot_sources} ${tflite_sources} 
 function(redpoll_add_level level vector_bytes)
   add_library(kernels_${level} OBJECT ${level_sources} ${dot_sources})
   target_link_libraries(kernels_${level} PRIVATE redpoll_internals)
-  target_compile_definitions(kernels_${level} PRIVATE RP_LEVEL=${level} RP_VECTOR_BYTES=${vector_bytes})
+  target_compile_definitions(kernels_${level} PRIVATE RP_LEVEL=${level} RP_VECTOR_BYTES=${vector_bytes}
+                             ${level_definitions})
   # Clang warns where it has dissolved a loop before it comes to unroll it.
   target_compile_options(kernels_${level} PRIVATE ${ARGN} $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 endfunction()

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# require.sh [--no-install] build|media|test|opencl|tensorflow|bench|arm|clang|clients|lint...
+# require.sh [--no-install] build|media|test|opencl|tensorflow|torch|bench|arm|clang|fuzz|abi|clients|lint...
 #
 # Makes sure that the tools for these jobs are there. Missing ones are installed with apt where
-# there is apt, and are named elsewhere. Python packages go into build/venv, and those
-# for the tests against TensorFlow into build/venv-tensorflow.
+# there is apt, and are named elsewhere. Python packages go into build/venv; those of the jobs
+# tensorflow, torch and bench go into build/venv-JOB.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -38,7 +38,7 @@ missing_for() {
       has_library libOpenCL.so.1 || echo ocl-icd-libopencl1
       has oclgrind || echo oclgrind
       ;;
-    tensorflow | bench)
+    tensorflow | torch | bench)
       has_venv || echo python3-venv
       ;;
     arm)
@@ -48,6 +48,15 @@ missing_for() {
       ;;
     clang)
       has clang || echo clang
+      ;;
+    fuzz)
+      has clang || echo clang
+      compgen -G "$(clang --print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer*" >/dev/null ||
+        echo libclang-rt-dev
+      has llvm-cov || echo llvm
+      ;;
+    abi)
+      has abidiff || echo abigail-tools
       ;;
     clients)
       has_venv || echo python3-venv
@@ -103,6 +112,7 @@ missing=$(for job; do missing_for "$job" || exit; done)
 [[ " $* " != *" test "* ]] || install_python_packages requirements-dev.txt build/venv
 [[ " $* " != *" tensorflow "* ]] ||
   install_python_packages requirements-tensorflow.txt build/venv-tensorflow --no-deps
+[[ " $* " != *" torch "* ]] || install_python_packages requirements-torch.txt build/venv-torch --no-deps
 if [[ " $* " == *" bench "* ]]; then
   install_python_packages requirements-bench.txt build/venv-bench
   build/venv-bench/bin/pip install --quiet --disable-pip-version-check --no-deps openvino==2026.5.1

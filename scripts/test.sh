@@ -11,6 +11,7 @@ jobs=${JOBS:-2}
 shared=../shared
 python=(build/venv/bin/python)
 is_sanitized=false
+export REDPOLL_CPUS=8
 
 if grep -q '^REDPOLL_SANITIZE:BOOL=ON' "$build/CMakeCache.txt"; then
   is_sanitized=true
@@ -104,7 +105,11 @@ fail_allocations() {
 
 step "C tests" c_tests
 step "Kernel checker" "$build/kernel_checker"
-step "Python tests" python_tests "$build"
+if ! $is_sanitized; then
+  rm -rf build/fuzz-seeds
+  seeds=$PWD/build/fuzz-seeds
+fi
+REDPOLL_FUZZ_SEEDS=${seeds:-} step "Python tests" python_tests "$build"
 if ! $is_sanitized && [[ $(levels | tail -n 1) == avx2 ]]; then
   step "Operators at AVX-512 over SIMDe" python_tests "$build/emulated" -k "test_nn or test_operator"
 fi

@@ -88,6 +88,7 @@ struct rp_op_host {
   rp_status (*allocate_output)(rp_op_context *context, int index, const rp_shape *shape);
   rp_status (*write_strings)(rp_op_context *context, int index, const rp_shape *shape,
                              const rp_string *items);
+  bool (*must_stop)(const rp_op_context *context);
 };
 
 /* ---- Errors ---- */
@@ -104,6 +105,12 @@ struct rp_op_host {
   do {                                       \
     if (!(pointer)) return RP_OUT_OF_MEMORY; \
   } while (0)
+
+/* Whether the call is cancelled or past its deadline. An invoke that can take long asks now and
+ * then, and may return RP_OK with its outputs unfinished: the call fails anyway. */
+static inline bool rp_op_must_stop(const rp_op_context *context) {
+  return context->host->must_stop(context);
+}
 
 /* Records a message and returns `status`. The host adds the node and the operator's name. */
 #if defined(__GNUC__)

@@ -43,6 +43,28 @@ RP_API rp_status rp_model_open(const char *path, rp_model **model);
 /* Borrows `bytes`, which must stay unchanged until the model and its interpreters are gone. */
 RP_API rp_status rp_model_from_buffer(const void *bytes, size_t size, rp_model **model);
 
+/* What a model may take. Start from {.size = sizeof(rp_limits)}. A field that is zero comes from
+ * the environment variable REDPOLL_LIMITS, or else has its default. */
+typedef struct rp_limits {
+  size_t size;
+  /* The heap of the model and all its interpreters together; beyond it a call fails with
+   * RP_OUT_OF_MEMORY. By default three quarters of the memory that the process may use. */
+  uint64_t memory_bytes;
+  /* A prepare or an invoke that has taken this long ends with RP_CANCELLED. By default none does.
+   */
+  uint64_t milliseconds;
+  /* Beyond these a model is RP_UNSUPPORTED. The first two count in the file and in each
+   * interpreter, which has a copy of a subgraph for every node that runs it. */
+  uint64_t tensors, nodes; /* 2^22 each */
+  uint64_t rank;           /* RP_MAX_RANK, which is also the most */
+  uint64_t nesting;        /* of subgraphs: 32, and at most 128 */
+} rp_limits;
+
+/* The two functions above, with limits. Those may be NULL. */
+RP_API rp_status rp_model_open_within(const char *path, const rp_limits *limits, rp_model **model);
+RP_API rp_status rp_model_from_buffer_within(const void *bytes, size_t size,
+                                             const rp_limits *limits, rp_model **model);
+
 /* Interpreters hold their own reference, so this may come first. NULL is allowed. */
 RP_API void rp_model_release(rp_model *model);
 
@@ -122,7 +144,9 @@ typedef enum rp_backend_choice {
 /* Start from {.size = sizeof(rp_options)}; zero is every field's default. */
 typedef struct rp_options {
   size_t size;
-  int threads;       /* the calling thread included; 0 means 1; at most 256 */
+  /* The calling thread included; 0 means 1; at most 256. No more are started than there are
+   * processors in the caller's affinity and its control group's quota. */
+  int threads;
   bool profile;      /* time every node, for rp_runner_profile */
   bool keep_tensors; /* keep every tensor for rp_runner_tensor, at a cost in speed and memory */
   /* Custom operators (op.h), which take precedence over Redpoll's own of the same name. The list is

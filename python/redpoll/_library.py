@@ -2,6 +2,7 @@
 
 import ctypes as c
 import operator
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from ._locations import library_dir
@@ -119,6 +120,13 @@ class Options(c.Structure):
     )
 
 
+LIMIT_NAMES = ("memory_bytes", "milliseconds", "tensors", "nodes", "rank", "nesting")
+
+
+class Limits(c.Structure):
+    _fields_ = (("size", c.c_size_t), *((name, c.c_uint64) for name in LIMIT_NAMES))
+
+
 def _open_library() -> c.CDLL:
     handle, result, status, text = c.c_void_p, c.POINTER(c.c_void_p), c.c_int, c.c_char_p
     number = c.c_int
@@ -126,8 +134,8 @@ def _open_library() -> c.CDLL:
         "rp_version": (text,),
         "rp_error_message": (text,),
         "rp_type_name": (text, number),
-        "rp_model_open": (status, text, result),
-        "rp_model_from_buffer": (status, text, c.c_size_t, result),
+        "rp_model_open_within": (status, text, c.POINTER(Limits), result),
+        "rp_model_from_buffer_within": (status, text, c.c_size_t, c.POINTER(Limits), result),
         "rp_model_release": (None, handle),
         "rp_model_contents": (String, handle),
         "rp_model_signature_count": (number, handle),
@@ -180,6 +188,17 @@ def int32(value: int, what: str) -> int:
     if not -(2**31) <= value < 2**31:
         raise ValueError(f"{what} is {value}, which is out of range")
     return value
+
+
+def make_limits(given: Mapping[str, int]) -> Limits:
+    limits = Limits(c.sizeof(Limits))
+    for name, value in given.items():
+        if name not in LIMIT_NAMES:
+            raise ValueError(f"there is no limit {name!r}, only {', '.join(LIMIT_NAMES)}")
+        if not 0 < operator.index(value) < 2**64:
+            raise ValueError(f"the limit {name!r} is {value}, which is out of range")
+        setattr(limits, name, value)
+    return limits
 
 
 def filled(kind: type[_Struct], function: Any, *arguments: object) -> _Struct:

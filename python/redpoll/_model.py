@@ -100,6 +100,7 @@ class Model:
             "ops": list(settings.plugins),
             "backend": settings.backend,
             "allow_float16": settings.allow_float16,
+            "limits": self._interpreter.file.limits,
         }
         return functools.partial(load, **keywords), (self._interpreter.file.contents(),)
 
@@ -131,6 +132,7 @@ def load(
     ops: Iterable[str | os.PathLike[str]] = (),
     backend: str | None = None,
     allow_float16: bool = False,
+    limits: Mapping[str, int] | None = None,
 ) -> Model:
     """Loads a .tflite model from a path, or from the file's contents.
 
@@ -140,6 +142,9 @@ def load(
 
     `backend` is "cpu", "opencl" or "opencl-only", and by default what REDPOLL_BACKEND says. With
     `allow_float16` a device may store weights and inner results in float16.
+
+    `limits` caps what the model may take, by the names "memory_bytes", "milliseconds" (for a call),
+    "tensors", "nodes", "rank" and "nesting".
     """
     if isinstance(ops, str | bytes | os.PathLike):
         raise TypeError(f"ops takes a list of paths, as in ops=[{ops!r}]")
@@ -148,4 +153,4 @@ def load(
     )
     plugins = [os.path.abspath(_existing(path)) for path in ops]
     settings = _native.Settings(threads, plugins, backend, allow_float16)
-    return Model(_native.Interpreter(_native.ModelFile(model), settings))
+    return Model(_native.Interpreter(_native.ModelFile(model, limits), settings))

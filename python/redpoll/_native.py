@@ -3,7 +3,7 @@
 import ctypes as c
 import os
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -134,12 +134,13 @@ class Runner:
 class ModelFile:
     """From a path or from its contents. What it describes is valid as long as it lives."""
 
-    def __init__(self, source: bytes | str) -> None:
-        self.handle = c.c_void_p()
+    def __init__(self, source: bytes | str, limits: Mapping[str, int] | None = None) -> None:
+        self.handle, self.limits = c.c_void_p(), dict(limits or {})
+        chosen = _library.make_limits(self.limits)
         if isinstance(source, bytes):
-            check(library.rp_model_from_buffer(source, len(source), self.handle))
+            check(library.rp_model_from_buffer_within(source, len(source), chosen, self.handle))
         else:
-            check(library.rp_model_open(os.fsencode(source), self.handle))
+            check(library.rp_model_open_within(os.fsencode(source), chosen, self.handle))
         _own(self, library.rp_model_release, self.handle, source)
         self.subgraph_count: int = library.rp_model_subgraph_count(self.handle)
         self.signatures = tuple(

@@ -9,6 +9,7 @@
 struct rp_model {
   atomic_size_t references;
   rp_mapping mapping; /* empty for a caller's buffer */
+  rp_budget *budget;  /* its interpreters' too */
   rp_arena memory;
   rp_model_def def;
   rp_weight_cache weights;
@@ -29,17 +30,25 @@ struct rp_interpreter {
   rp_plan **plans;    /* for each subgraph */
   rp_runner *runners; /* the main graph's, then one for each signature */
   atomic_bool is_busy;
+  rp_budget *callers_budget; /* while it is busy */
 };
 
-/* A call that changes an interpreter stands between these two, so that a second one, from another
- * thread or from a callback, fails instead of corrupting it. The second returns `status`. */
-static inline rp_status rp_enter(rp_interpreter *interpreter) {
-  RP_CHECK(!atomic_exchange_explicit(&interpreter->is_busy, true, memory_order_acquire),
+static inline rp_status rp_claim(atomic_bool *is_busy) {
+  RP_CHECK(!atomic_exchange_explicit(is_busy, true, memory_order_acquire),
            "the interpreter is busy with another call; give each thread its own");
   return RP_OK;
 }
 
+/* A call that changes an interpreter stands between these two, so that a second one, from another
+ * thread or from a callback, fails instead of corrupting it. The second returns `status`. */
+static inline rp_status rp_enter(rp_interpreter *interpreter) {
+  RP_TRY(rp_claim(&interpreter->is_busy));
+  interpreter->callers_budget = rp_budget_switch(interpreter->model->budget);
+  return RP_OK;
+}
+
 static inline rp_status rp_leave(rp_interpreter *interpreter, rp_status status) {
+  rp_budget_switch(interpreter->callers_budget);
   atomic_store_explicit(&interpreter->is_busy, false, memory_order_release);
   return status;
 }

@@ -1,18 +1,12 @@
 #include "api/handles.h"
 #include "api/resolve.h"
+#include "api/sized_struct.h"
+#include "base/allowance.h"
 #include "gpu/backend.h"
 #include "rewrite/rewrite.h"
 
-/* A caller built against another release passes a shorter or a longer struct. */
 static rp_status read_options(const rp_options *given, rp_options *options) {
-  *options = (rp_options){0};
-  if (!given) return RP_OK;
-  RP_CHECK(given->size >= sizeof given->size, "options: size is %zu; set it to sizeof(rp_options)",
-           given->size);
-  memcpy(options, given, RP_MIN(given->size, sizeof *options));
-  for (size_t i = sizeof *options; i < given->size; i++) {
-    RP_SUPPORT(((const char *)given)[i] == 0, "options: a field of a newer Redpoll is set");
-  }
+  RP_TRY(RP_READ_SIZED(rp_options, "options", given, options));
   RP_CHECK(options->threads >= 0 && options->threads <= RP_MAX_THREADS,
            "options: threads is %d, outside 0 to %d", options->threads, RP_MAX_THREADS);
   return RP_OK;
@@ -48,9 +42,12 @@ rp_status rp_choose_processors(rp_interpreter *interpreter, const rp_options *op
   RP_TRY(choose_backend(&backend));
   if (backend >= RP_BACKEND_OPENCL)
     RP_TRY(rp_open_gpu_backend(backend, options->allow_float16, &runtime->backend));
-  if (options->threads <= 1) return RP_OK;
-  RP_TRY(rp_thread_pool_create((size_t)options->threads, &environment->threads));
-  environment->thread_count = (size_t)options->threads;
+  size_t processors = 1;
+  if (options->threads > 1) RP_TRY(rp_allowed_processors(&processors));
+  if (processors == 1) return RP_OK;
+  const size_t threads = RP_MIN((size_t)options->threads, processors);
+  RP_TRY(rp_thread_pool_create(threads, &environment->threads));
+  environment->thread_count = threads;
   return RP_OK;
 }
 
@@ -91,7 +88,9 @@ rp_status rp_interpreter_create(rp_model *model, const rp_options *options,
   atomic_fetch_add(&model->references, 1);
   made->model = model;
   rp_weight_cache_init(&made->runtime.environment.folded_weights, NULL);
+  rp_budget *callers = rp_budget_switch(model->budget);
   const rp_status status = set_up(made, &chosen);
+  rp_budget_switch(callers);
   if (status != RP_OK) {
     rp_interpreter_destroy(made);
     return status;
@@ -137,7 +136,7 @@ void rp_interpreter_reset(rp_interpreter *interpreter) {
 }
 
 void rp_interpreter_cancel(rp_interpreter *interpreter) {
-  if (interpreter) atomic_store(&interpreter->runtime.is_cancelled, true);
+  if (interpreter) atomic_store(&interpreter->runtime.environment.is_cancelled, true);
 }
 
 static rp_status find_signature(const rp_model_def *def, const char *name, int *index) {
@@ -151,23 +150,36 @@ static rp_status find_signature(const rp_model_def *def, const char *name, int *
   return RP_INVALID;
 }
 
-static rp_status check_bindings(rp_tensor_list bound, const char *const *names,
-                                rp_tensor_list allowed, const char *role) {
+static rp_status check_bindings(const rp_graph *graph, rp_tensor_list bound,
+                                const char *const *names, bool are_inputs) {
   for (int i = 0; i < bound.count; i++) {
-    int at = 0;
-    while (at < allowed.count && allowed.numbers[at] != bound.numbers[i]) at++;
-    RP_CHECK(at < allowed.count, "\"%.80s\" is tensor %d, which is not an %s of its subgraph",
-             names[i], bound.numbers[i], role);
+    const int number = bound.numbers[i];
+    RP_CHECK(number >= 0 && number < graph->value_count &&
+                 (are_inputs ? graph->values[number].is_input : graph->values[number].is_output),
+             "\"%.80s\" is tensor %d, which is not an %s of its subgraph", names[i], number,
+             are_inputs ? "input" : "output");
   }
   return RP_OK;
 }
 
-static rp_status check_signature(const rp_model_def *def, const rp_signature_def *signature) {
-  RP_CHECK(signature->subgraph >= 0 && signature->subgraph < def->subgraph_count,
-           "it runs subgraph %d of %d", signature->subgraph, def->subgraph_count);
-  const rp_graph_def *graph = &def->subgraphs[signature->subgraph];
-  RP_TRY(check_bindings(signature->inputs, signature->input_names, graph->inputs, "input"));
-  return check_bindings(signature->outputs, signature->output_names, graph->outputs, "output");
+static rp_status open_subgraph(rp_interpreter *interpreter, int subgraph) {
+  if (interpreter->plans[subgraph]) return RP_OK;
+  RP_TRY(rp_require_operators(&interpreter->runtime, subgraph));
+  return rp_plan_open(&interpreter->runtime, subgraph, &interpreter->plans[subgraph]);
+}
+
+static rp_status open_signature(rp_interpreter *interpreter, const rp_signature_def *signature) {
+  const int count = interpreter->model->def.subgraph_count;
+  RP_CHECK(signature->subgraph >= 0 && signature->subgraph < count,
+           "signature \"%.80s\": it runs subgraph %d of %d", signature->name, signature->subgraph,
+           count);
+  RP_TRY(open_subgraph(interpreter, signature->subgraph));
+  const rp_graph *graph = &interpreter->plans[signature->subgraph]->graph;
+  if (check_bindings(graph, signature->inputs, signature->input_names, true) == RP_OK &&
+      check_bindings(graph, signature->outputs, signature->output_names, false) == RP_OK)
+    return RP_OK;
+  rp_error_prefix("signature \"%.80s\": ", signature->name);
+  return RP_INVALID;
 }
 
 static rp_status open_runner(rp_interpreter *interpreter, const char *signature,
@@ -176,15 +188,8 @@ static rp_status open_runner(rp_interpreter *interpreter, const char *signature,
   int index = -1;
   if (signature) RP_TRY(find_signature(def, signature, &index));
   const rp_signature_def *found = signature ? &def->signatures[index] : NULL;
-  if (found && check_signature(def, found) != RP_OK) {
-    rp_error_prefix("signature \"%.80s\": ", signature);
-    return RP_INVALID;
-  }
+  RP_TRY(found ? open_signature(interpreter, found) : open_subgraph(interpreter, 0));
   const int subgraph = found ? found->subgraph : 0;
-  if (!interpreter->plans[subgraph]) {
-    RP_TRY(rp_require_operators(&interpreter->runtime, subgraph));
-    RP_TRY(rp_plan_open(&interpreter->runtime, subgraph, &interpreter->plans[subgraph]));
-  }
   *runner = &interpreter->runners[index + 1];
   **runner = (rp_runner){.interpreter = interpreter,
                          .signature = found,

@@ -49,6 +49,7 @@ static rp_status blame_input(const rp_runner *runner, int index, rp_status statu
 
 static rp_status resize(rp_runner *runner, rp_value *input, const rp_shape *shape) {
   RP_TRY(rp_shape_check(shape));
+  RP_TRY(rp_check_rank(shape->rank, &runner->interpreter->model->def.limits));
   if (rp_shape_equal(&input->view.shape, shape)) return RP_OK;
   /* Made aside, so that a failure leaves the input as it was. */
   rp_value resized = *input;
@@ -132,6 +133,7 @@ static rp_status prepare(rp_plan *plan) {
 rp_status rp_runner_prepare(rp_runner *runner) {
   RP_NEED(runner);
   RP_TRY(rp_enter(runner->interpreter));
+  rp_start_call(&runner->interpreter->runtime.environment);
   return rp_leave(runner->interpreter, prepare(runner->plan));
 }
 
@@ -149,7 +151,7 @@ static rp_status check_string_inputs(const rp_graph *graph) {
 }
 
 static rp_status invoke(rp_plan *plan) {
-  atomic_store_explicit(&plan->runtime->is_cancelled, false, memory_order_relaxed);
+  rp_start_call(&plan->runtime->environment);
   rp_thread_pool_revive(plan->runtime->environment.threads);
   RP_TRY(prepare(plan));
   RP_TRY(check_string_inputs(&plan->graph));

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/status.h"
@@ -18,21 +19,94 @@ static void *out_of_memory(size_t bytes) {
   return NULL;
 }
 
-void *rp_allocate(size_t bytes) {
-  void *memory = NULL;
-  if (bytes > PTRDIFF_MAX || posix_memalign(&memory, RP_ALIGNMENT, bytes ? bytes : 1) != 0) {
-    return out_of_memory(bytes);
-  }
-  return memory;
+/* `held` counts one byte for its owner, so whoever brings it to zero ends the budget. */
+struct rp_budget {
+  size_t limit;
+  atomic_size_t held;
+};
+
+/* Lies just before an allocation. */
+typedef struct receipt {
+  void *start;
+  rp_budget *budget;
+  size_t bytes;
+} receipt;
+
+enum { ZEROED_LEAD_BYTES = 2 * SCALAR_ALIGNMENT };
+_Static_assert(sizeof(receipt) <= ZEROED_LEAD_BYTES, "the receipt fits before the memory");
+
+static _Thread_local rp_budget *current_budget;
+
+rp_budget *rp_budget_create(uint64_t limit) {
+  rp_budget *budget = calloc(1, sizeof *budget);
+  if (!budget) return out_of_memory(sizeof *budget);
+  budget->limit = (size_t)RP_MIN(limit, PTRDIFF_MAX);
+  atomic_init(&budget->held, 1);
+  return budget;
 }
+
+static void refund(rp_budget *budget, size_t bytes) {
+  if (budget && atomic_fetch_sub(&budget->held, bytes) == bytes) free(budget);
+}
+
+void rp_budget_release(rp_budget *budget) { refund(budget, 1); }
+
+rp_budget *rp_budget_switch(rp_budget *budget) {
+  rp_budget *before = current_budget;
+  current_budget = budget;
+  return before;
+}
+
+static bool charge(rp_budget *budget, size_t bytes) {
+  size_t held = atomic_load(&budget->held);
+  while (bytes <= budget->limit - held) {
+    if (atomic_compare_exchange_weak(&budget->held, &held, held + bytes)) return true;
+  }
+  rp_error_set("out of memory: %zu bytes on top of %zu are above the memory_bytes limit of %zu",
+               bytes, held, budget->limit);
+  return false;
+}
+
+static void *take_aligned(size_t bytes) {
+  void *memory;
+  return posix_memalign(&memory, RP_ALIGNMENT, bytes) == 0 ? memory : NULL;
+}
+
+static void *take_zeroed(size_t bytes) { return calloc(bytes, 1); }
+
+static void *allocate(size_t wanted, size_t lead, void *(*take)(size_t)) {
+  const size_t bytes = rp_size_add(wanted, lead);
+  rp_budget *budget = current_budget;
+  if (bytes > PTRDIFF_MAX) return out_of_memory(wanted);
+  if (budget && !charge(budget, bytes)) return NULL;
+  char *start = take(bytes);
+  if (!start) {
+    refund(budget, bytes);
+    return out_of_memory(wanted);
+  }
+  ((receipt *)(start + lead))[-1] = (receipt){start, budget, bytes};
+  RP_FORBID(start, lead);
+  return start + lead;
+}
+
+void *rp_allocate(size_t bytes) { return allocate(bytes, RP_ALIGNMENT, take_aligned); }
 
 void *rp_allocate_zeroed(size_t count, size_t size) {
-  const size_t bytes = rp_size_multiply(count, size);
-  void *memory = bytes <= PTRDIFF_MAX ? calloc(bytes ? bytes : 1, 1) : NULL;
-  return memory ? memory : out_of_memory(bytes);
+  return allocate(rp_size_multiply(count, size), ZEROED_LEAD_BYTES, take_zeroed);
 }
 
-void rp_free(void *memory) { free(memory); }
+void rp_free(void *memory) {
+  if (!memory) return;
+  const receipt *paid = (const receipt *)memory - 1;
+  RP_PERMIT(paid, sizeof *paid);
+  refund(paid->budget, paid->bytes);
+  free(paid->start);
+}
+
+void *rp_allocate_for_others(size_t bytes) {
+  void *memory = take_aligned(RP_MAX(bytes, 1));
+  return memory ? memset(memory, 0, bytes) : out_of_memory(bytes);
+}
 
 static char *chunk_memory(struct rp_arena_chunk *chunk) { return (char *)chunk + RP_ALIGNMENT; }
 

@@ -20,6 +20,22 @@ void *rp_allocate_zeroed(size_t count, size_t size);
 
 void rp_free(void *memory);
 
+/* Like rp_allocate, but zeroed, outside any budget, and for code that ends it with free(). */
+void *rp_allocate_for_others(size_t bytes);
+
+/* A limit on the bytes that some allocations hold together. Any thread may use it. */
+typedef struct rp_budget rp_budget;
+
+/* NULL and a message if memory is short. */
+rp_budget *rp_budget_create(uint64_t limit);
+
+/* It ends with the last of its allocations. NULL is allowed. */
+void rp_budget_release(rp_budget *budget);
+
+/* This thread's allocations go on `budget` from now on, or on none if it is NULL. Returns the one
+ * that they went on before. */
+rp_budget *rp_budget_switch(rp_budget *budget);
+
 /* Allocations that end together. A zeroed arena is an empty one. */
 typedef struct rp_arena {
   struct rp_arena_chunk *chunks;

@@ -116,7 +116,8 @@ static rp_status read_subgraph(reader *in, rp_fb_table table, rp_graph_def *grap
   const rp_fb_vector tensors = rp_fb_tables(table, SUBGRAPH_TENSORS);
   void *entries;
   RP_TRY(take_entries(in, tensors.count, sizeof(rp_tensor_def), &entries));
-  RP_TRY(rp_read_tensors(tensors, rp_fb_tables(in->root, MODEL_BUFFERS), in->memory, entries));
+  RP_TRY(rp_read_tensors(tensors, rp_fb_tables(in->root, MODEL_BUFFERS), &in->model->limits,
+                         in->memory, entries));
   graph->name = rp_fb_string(table, SUBGRAPH_NAME).data;
   graph->tensors = entries;
   graph->tensor_count = (int)tensors.count;
@@ -142,6 +143,12 @@ static rp_status read_subgraph(reader *in, rp_fb_table table, rp_graph_def *grap
 static rp_status read_subgraphs(reader *in) {
   const rp_fb_vector tables = rp_fb_tables(in->root, MODEL_SUBGRAPHS);
   RP_CHECK(tables.count > 0, "the model has no subgraph");
+  uint64_t tensors = 0, nodes = 0;
+  for (size_t i = 0; i < tables.count; i++) {
+    tensors += rp_fb_tables(rp_fb_table_at(tables, i), SUBGRAPH_TENSORS).count;
+    nodes += rp_fb_tables(rp_fb_table_at(tables, i), SUBGRAPH_NODES).count;
+  }
+  RP_TRY(rp_check_counts(tensors, nodes, &in->model->limits));
   void *entries;
   RP_TRY(take_entries(in, tables.count, sizeof(rp_graph_def), &entries));
   rp_graph_def *graphs = entries;
@@ -229,12 +236,13 @@ static rp_status read_root(reader *in) {
   return read_metadata(in);
 }
 
-rp_status rp_read_model(const uint8_t *bytes, size_t size, rp_arena *memory, rp_model_def *model) {
+rp_status rp_read_model(const uint8_t *bytes, size_t size, const rp_limits *limits,
+                        rp_arena *memory, rp_model_def *model) {
   RP_CHECK(size > 0, "not a TensorFlow Lite model: it is empty");
   RP_CHECK(size >= 8 && memcmp(bytes + 4, "TFL3", 4) == 0, "not a TensorFlow Lite model: %s",
            rp_describe_foreign_file(bytes, size));
   bool is_damaged = false;
-  *model = (rp_model_def){.bytes = bytes, .size = size};
+  *model = (rp_model_def){.bytes = bytes, .size = size, .limits = *limits};
   reader in = {rp_fb_root((rp_flatbuffer){bytes, size, &is_damaged}), memory, model, size};
   const rp_status status = read_root(&in);
   /* Damage reads as defaults, so it is the cause of any other complaint. */

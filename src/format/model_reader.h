@@ -7,6 +7,7 @@
 
 /* The definition points into `bytes` and `memory`, which the caller releases even after a failure.
  */
-rp_status rp_read_model(const uint8_t *bytes, size_t size, rp_arena *memory, rp_model_def *model);
+rp_status rp_read_model(const uint8_t *bytes, size_t size, const rp_limits *limits,
+                        rp_arena *memory, rp_model_def *model);
 
 #endif

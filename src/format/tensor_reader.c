@@ -35,10 +35,9 @@ rp_status rp_read_appended(rp_fb_table table, int offset_slot, const uint8_t **d
   return RP_OK;
 }
 
-static rp_status read_shapes(rp_fb_table tensor, rp_tensor_def *def) {
+static rp_status read_shapes(rp_fb_table tensor, const rp_limits *limits, rp_tensor_def *def) {
   const rp_fb_vector dims = rp_fb_vector_of(tensor, TENSOR_SHAPE, sizeof(int32_t));
-  RP_SUPPORT(dims.count <= RP_MAX_RANK, "rank %zu is above the limit of %d", dims.count,
-             RP_MAX_RANK);
+  RP_TRY(rp_check_rank((int64_t)dims.count, limits));
   const rp_fb_vector signature = rp_fb_vector_of(tensor, TENSOR_SHAPE_SIGNATURE, sizeof(int32_t));
   rp_shape *shape = &def->view.shape;
   shape->rank = def->shape_signature.rank = (int32_t)dims.count;
@@ -211,14 +210,14 @@ static rp_status read_quantization(rp_fb_table tensor, const rp_tensor_def *defs
   return RP_OK;
 }
 
-static rp_status read_tensor(rp_fb_table tensor, rp_fb_vector buffers, rp_arena *memory,
-                             rp_tensor_def *def) {
+static rp_status read_tensor(rp_fb_table tensor, rp_fb_vector buffers, const rp_limits *limits,
+                             rp_arena *memory, rp_tensor_def *def) {
   rp_tensor *view = &def->view;
   view->name = rp_fb_string(tensor, TENSOR_NAME).data;
   const uint8_t type = rp_fb_byte(tensor, TENSOR_TYPE, RP_FLOAT32);
   RP_SUPPORT(type < RP_TYPE_COUNT, "its type, number %d, is not supported", type);
   view->type = (rp_type)type;
-  RP_TRY(read_shapes(tensor, def));
+  RP_TRY(read_shapes(tensor, limits, def));
   view->bytes = rp_type_bytes(view->type, rp_shape_count(&view->shape));
   def->is_variable = rp_fb_bool(tensor, TENSOR_IS_VARIABLE, false);
   return read_data(tensor, buffers, memory, view);
@@ -229,11 +228,11 @@ static rp_status blame_tensor(const rp_tensor_def *defs, size_t number, rp_statu
   return status;
 }
 
-rp_status rp_read_tensors(rp_fb_vector tensors, rp_fb_vector buffers, rp_arena *memory,
-                          rp_tensor_def *defs) {
+rp_status rp_read_tensors(rp_fb_vector tensors, rp_fb_vector buffers, const rp_limits *limits,
+                          rp_arena *memory, rp_tensor_def *defs) {
   for (size_t i = 0; i < tensors.count; i++) {
-    RP_TRY(
-        blame_tensor(defs, i, read_tensor(rp_fb_table_at(tensors, i), buffers, memory, &defs[i])));
+    RP_TRY(blame_tensor(
+        defs, i, read_tensor(rp_fb_table_at(tensors, i), buffers, limits, memory, &defs[i])));
   }
   for (size_t i = 0; i < tensors.count; i++) {
     RP_TRY(blame_tensor(

@@ -7,8 +7,8 @@
 #include "graph/definition.h"
 
 /* Fills one definition for each table in `tensors`. `buffers` is the model's list of them. */
-rp_status rp_read_tensors(rp_fb_vector tensors, rp_fb_vector buffers, rp_arena *memory,
-                          rp_tensor_def *defs);
+rp_status rp_read_tensors(rp_fb_vector tensors, rp_fb_vector buffers, const rp_limits *limits,
+                          rp_arena *memory, rp_tensor_def *defs);
 
 /* Bytes that a file stores after its FlatBuffer, as files over 2 GB must. Offsets 0 and 1 mean
  * that there are none, and leave `data` and `bytes` as they are. */

@@ -55,6 +55,7 @@ typedef struct rp_metadata_def {
 typedef struct rp_model_def {
   const uint8_t *bytes;
   size_t size;
+  rp_limits limits;
   int opcode_count, subgraph_count, signature_count; /* there is at least one subgraph */
   const rp_opcode_def *opcodes;
   const rp_graph_def *subgraphs;
@@ -62,5 +63,13 @@ typedef struct rp_model_def {
   int metadata_count;
   const rp_metadata_def *metadata;
 } rp_model_def;
+
+static inline rp_status rp_check_counts(uint64_t tensors, uint64_t nodes, const rp_limits *limits) {
+  RP_SUPPORT(tensors <= limits->tensors,
+             "with its subgraphs the model is above the limit of %d tensors", (int)limits->tensors);
+  RP_SUPPORT(nodes <= limits->nodes, "with its subgraphs the model is above the limit of %d nodes",
+             (int)limits->nodes);
+  return RP_OK;
+}
 
 #endif

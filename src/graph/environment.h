@@ -2,6 +2,8 @@
 #ifndef RP_GRAPH_ENVIRONMENT_H
 #define RP_GRAPH_ENVIRONMENT_H
 
+#include <stdatomic.h>
+
 #include "base/cpu.h"
 #include "base/thread_pool.h"
 #include "graph/graph.h"
@@ -32,7 +34,26 @@ typedef struct rp_environment {
   rp_weight_cache folded_weights;
   rp_resources resources;
   const rp_subgraph_calls *subgraphs;
+  atomic_bool is_cancelled;
+  uint64_t deadline;                   /* by rp_nanoseconds, or 0 */
+  int loops_in_planning, replans_left; /* WHILE's */
 } rp_environment;
+
+/* Forgets an earlier cancellation, and starts the clock. */
+static inline void rp_start_call(rp_environment *environment) {
+  const uint64_t milliseconds = environment->model->limits.milliseconds;
+  atomic_store_explicit(&environment->is_cancelled, false, memory_order_relaxed);
+  environment->deadline = milliseconds ? rp_nanoseconds() + milliseconds * 1000 * 1000 : 0;
+}
+
+/* What rp_op_must_stop answers. Any thread may ask. */
+static inline bool rp_must_stop(const rp_environment *environment) {
+  return atomic_load_explicit(&environment->is_cancelled, memory_order_relaxed) ||
+         (environment->deadline && rp_nanoseconds() >= environment->deadline);
+}
+
+/* Says why it must stop, and returns RP_CANCELLED. */
+rp_status rp_stop(const rp_environment *environment);
 
 /* Makes the scratch buffer at least this large. It loses its contents. */
 rp_status rp_grow_scratch(rp_environment *environment, size_t bytes);

@@ -7,6 +7,12 @@
 /* Fails unless the rank and the dimensions are non-negative and within the limits of rp_shape. */
 rp_status rp_shape_check(const rp_shape *shape);
 
+static inline rp_status rp_check_rank(int64_t rank, const rp_limits *limits) {
+  RP_SUPPORT((uint64_t)rank <= limits->rank, "rank %lld is above the limit of %d", (long long)rank,
+             (int)limits->rank);
+  return RP_OK;
+}
+
 /* Whether neither the rank nor a dimension is RP_UNKNOWN. */
 bool rp_shape_is_known(const rp_shape *shape);
 

@@ -105,9 +105,15 @@ static rp_status write_strings(rp_op_context *context, int index, const rp_shape
   return RP_OK;
 }
 
-static const rp_op_host host = {sizeof(rp_op_host), fail,         attr,
-                                raw_options,        allocate,     set_output,
-                                allocate_output,    write_strings};
+/* TensorFlow's and LiteRT's C interfaces do not tell a kernel of a cancellation. */
+static bool must_stop(const rp_op_context *context) {
+  (void)context;
+  return false;
+}
+
+static const rp_op_host host = {sizeof(rp_op_host), fail,          attr,
+                                raw_options,        allocate,      set_output,
+                                allocate_output,    write_strings, must_stop};
 
 /* ---- What the adapter calls ---- */
 

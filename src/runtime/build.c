@@ -62,6 +62,7 @@ static rp_status prepare_steps(rp_plan *plan) {
   for (int i = 0; i < plan->graph.node_count; i++) {
     rp_node *node = &plan->graph.nodes[i];
     if (node->is_removed) continue;
+    if (rp_must_stop(node->environment)) return rp_stop(node->environment);
     if (!node->is_dynamic) RP_TRY(rp_fail_or_defer(plan, node, rp_step_prepare(node)));
     if (rp_is_inside_chain(node)) continue;
     if (node->chain) RP_TRY(rp_prepare_chain(node->chain));
@@ -72,6 +73,7 @@ static rp_status prepare_steps(rp_plan *plan) {
 }
 
 static rp_status build(rp_plan *plan) {
+  if (rp_must_stop(&plan->runtime->environment)) return rp_stop(&plan->runtime->environment);
   RP_TRY(copy_nodes(plan));
   RP_TRY(rp_propagate_shapes(plan));
   RP_TRY(rp_rewrite(&plan->graph, RP_AFTER_SHAPES, plan->runtime->skipped_rewrites));

@@ -154,6 +154,6 @@ void rp_run_chain(const rp_chain *chain, bool profiles) {
   }
   for (size_t thread = 0; thread < first->environment->thread_count; thread++)
     memset(work.scratch + thread * chain->thread_bytes, 0, (size_t)chain->count * sizeof(rp_band));
-  rp_run_tasks(&first->context, chain->is_shared, chain->band_count, run_band, &work);
+  rp_run_long_tasks(&first->context, chain->is_shared, chain->band_count, run_band, &work);
   if (profiles) divide_time(chain, rp_nanoseconds() - start, nanoseconds);
 }

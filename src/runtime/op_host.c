@@ -31,6 +31,11 @@ static rp_status find_output(rp_op_context *context, int index, rp_value **outpu
   return RP_OK;
 }
 
+static rp_status check_shape(const rp_op_context *context, const rp_shape *shape) {
+  RP_TRY(rp_shape_check(shape));
+  return rp_check_rank(shape->rank, &rp_node_of(context)->environment->model->limits);
+}
+
 static rp_status set_output(rp_op_context *context, int index, rp_type type,
                             const rp_shape *shape) {
   rp_value *output;
@@ -41,7 +46,7 @@ static rp_status set_output(rp_op_context *context, int index, rp_type type,
            rp_type_name(output->view.type), rp_type_name(type));
   output->sized_by_invoke = !rp_shape_is_known(shape);
   if (output->sized_by_invoke) return RP_OK;
-  RP_TRY(rp_shape_check(shape));
+  RP_TRY(check_shape(context, shape));
   rp_value_set_shape(output, shape);
   return RP_OK;
 }
@@ -49,7 +54,7 @@ static rp_status set_output(rp_op_context *context, int index, rp_type type,
 static rp_status size_output(rp_op_context *context, int index, const rp_shape *shape,
                              rp_value **output) {
   RP_TRY(find_output(context, index, output));
-  RP_TRY(rp_shape_check(shape));
+  RP_TRY(check_shape(context, shape));
   if ((*output)->sized_by_invoke) rp_value_set_shape(*output, shape);
   RP_CHECK(rp_shape_equal(&(*output)->view.shape, shape),
            "output %d has shape %s, but was planned as %s", index, RP_SHAPE_TEXT(shape),
@@ -75,6 +80,10 @@ static rp_status write_strings(rp_op_context *context, int index, const rp_shape
   return rp_value_write_strings(output, &rp_node_of(context)->environment->blocks, items);
 }
 
-const rp_op_host rp_runtime_op_host = {sizeof(rp_op_host), fail,         attr,
-                                       raw_options,        allocate,     set_output,
-                                       allocate_output,    write_strings};
+static bool must_stop(const rp_op_context *context) {
+  return rp_must_stop(rp_node_of(context)->environment);
+}
+
+const rp_op_host rp_runtime_op_host = {sizeof(rp_op_host), fail,          attr,
+                                       raw_options,        allocate,      set_output,
+                                       allocate_output,    write_strings, must_stop};

@@ -5,10 +5,6 @@
 #include "runtime/op_host.h"
 #include "runtime/plan.h"
 
-/* Each control-flow node opens its own copy of a subgraph, so nesting can multiply a model's size.
- */
-enum { MAX_NESTING = 32, MAX_OPENED_SIZE = 1 << 23, SIZE_OF_A_PLAN = 8 };
-
 /* What the data of an empty constant points to. */
 static const max_align_t nothing;
 
@@ -56,7 +52,6 @@ void rp_plan_reset_variables(rp_plan *plan) {
 
 static void mark_kept_values(rp_plan *plan, const rp_graph_def *def) {
   rp_graph *graph = &plan->opened;
-  for (int i = 0; i < graph->input_count; i++) graph->inputs[i]->is_input = true;
   for (int i = 0; i < graph->output_count; i++)
     graph->outputs[i]->is_output = graph->outputs[i]->is_kept = true;
   if (plan->parent) return;
@@ -84,6 +79,12 @@ static rp_status open_values(rp_plan *plan, const rp_graph_def *def) {
   RP_HAVE(graph->inputs && graph->outputs);
   graph->input_count = def->inputs.count;
   graph->output_count = def->outputs.count;
+  for (int i = 0; i < graph->input_count; i++) {
+    /* A second binding would break the promise made for the first. */
+    RP_CHECK(!plan->parent || !graph->inputs[i]->is_input,
+             "input %d of subgraph %d is the same tensor as an earlier one", i, graph->subgraph);
+    graph->inputs[i]->is_input = true;
+  }
   mark_kept_values(plan, def);
   for (rp_value *value = graph->values; value < graph->values + graph->value_count; value++) {
     value->is_overwritten = value->is_input ? !plan->parent : value->def->is_variable;
@@ -221,12 +222,18 @@ static rp_status open_nodes(rp_plan *plan, const rp_graph_def *def) {
   return rp_rewrite(graph, RP_BEFORE_SHAPES, runtime->skipped_rewrites);
 }
 
+/* Each control-flow node opens its own copy of a subgraph, so nesting can multiply a model's size.
+ * The subgraph counts as a node too, or empty ones would be free. */
+static rp_status count_copy(rp_runtime *runtime, const rp_graph_def *def, bool is_child) {
+  runtime->opened_tensors += (uint64_t)def->tensor_count;
+  runtime->opened_nodes += (uint64_t)def->node_count + is_child;
+  return rp_check_counts(runtime->opened_tensors, runtime->opened_nodes,
+                         &runtime->environment.model->limits);
+}
+
 static rp_status open_plan(rp_runtime *runtime, int subgraph, rp_plan *parent, rp_plan **opened) {
   const rp_graph_def *def = &runtime->environment.model->subgraphs[subgraph];
-  runtime->opened_size += SIZE_OF_A_PLAN + (size_t)def->tensor_count + (size_t)def->node_count;
-  RP_SUPPORT(runtime->opened_size <= MAX_OPENED_SIZE,
-             "with its subgraphs the model is above the limit of %d tensors and nodes",
-             MAX_OPENED_SIZE);
+  RP_TRY(count_copy(runtime, def, parent != NULL));
   rp_plan *plan = rp_allocate_zeroed(1, sizeof *plan);
   RP_HAVE(plan);
   plan->runtime = runtime;
@@ -245,9 +252,11 @@ static rp_status open_plan(rp_runtime *runtime, int subgraph, rp_plan *parent, r
 }
 
 rp_status rp_plan_open(rp_runtime *runtime, int subgraph, rp_plan **plan) {
-  const size_t size_before = runtime->opened_size;
+  const uint64_t tensors = runtime->opened_tensors, nodes = runtime->opened_nodes;
   const rp_status status = open_plan(runtime, subgraph, NULL, plan);
-  if (status != RP_OK) runtime->opened_size = size_before;
+  if (status == RP_OK) return RP_OK;
+  runtime->opened_tensors = tensors;
+  runtime->opened_nodes = nodes;
   return status;
 }
 
@@ -274,11 +283,12 @@ static rp_status open_child(rp_graph *parent_graph, int64_t subgraph, rp_graph *
   const int count = parent->runtime->environment.model->subgraph_count;
   RP_CHECK(subgraph >= 0 && subgraph < count, "it runs subgraph %lld of %d", (long long)subgraph,
            count);
+  const int deepest = (int)parent->runtime->environment.model->limits.nesting;
   int depth = 0;
   for (const rp_plan *above = parent; above; above = above->parent) {
     RP_SUPPORT(above->graph.subgraph != subgraph,
                "subgraph %lld calls itself, which is not supported", (long long)subgraph);
-    RP_SUPPORT(++depth <= MAX_NESTING, "subgraphs are nested above the limit of %d", MAX_NESTING);
+    RP_SUPPORT(++depth <= deepest, "subgraphs are nested above the limit of %d", deepest);
   }
   rp_plan *child;
   RP_TRY(open_plan(parent->runtime, (int)subgraph, parent, &child));

@@ -9,8 +9,6 @@
 #ifndef RP_RUNTIME_PLAN_H
 #define RP_RUNTIME_PLAN_H
 
-#include <stdatomic.h>
-
 #include "graph/backend.h"
 #include "graph/environment.h"
 
@@ -21,8 +19,7 @@ typedef struct rp_runtime {
   rp_backend *backend;           /* NULL for the CPU alone; it gets no subgraph that a node runs */
   uint32_t skipped_rewrites;
   bool keeps_tensors, profiles;
-  atomic_bool is_cancelled; /* each call starts by clearing it */
-  size_t opened_size;       /* values, nodes and plans opened so far */
+  uint64_t opened_tensors, opened_nodes;
 } rp_runtime;
 
 typedef struct rp_plan {

@@ -79,19 +79,14 @@ static void drop_results(const rp_plan *plan) {
   }
 }
 
-static rp_status check_cancellation(const rp_plan *plan) {
-  return atomic_load_explicit(&plan->runtime->is_cancelled, memory_order_relaxed)
-             ? RP_FAIL(RP_CANCELLED, "the call was cancelled")
-             : RP_OK;
-}
-
 rp_status rp_plan_run(rp_plan *plan) {
   const bool is_watched = plan->runtime->profiles || plan->after_node;
-  RP_TRY(check_cancellation(plan));
+  const rp_environment *environment = &plan->runtime->environment;
+  if (rp_must_stop(environment)) return rp_stop(environment);
   for (int i = 0; i < plan->step_count; i++) {
     rp_node *node = plan->steps[i];
     rp_status status = is_watched ? watch_step(plan, node) : run_step(plan, node);
-    if (status == RP_OK) status = check_cancellation(plan);
+    if (status == RP_OK && rp_must_stop(environment)) status = rp_stop(environment);
     if (status != RP_OK) {
       drop_results(plan);
       return rp_node_blame(node, status);

@@ -62,6 +62,7 @@ static rp_status fold(rp_node *node, rp_constancy constancy) {
     RP_TRY(rp_step_prepare(node));
     RP_TRY(rp_step_invoke_with_blocks(node));
     rp_arena_release(&node->memory);
+    if (rp_must_stop(node->environment)) return rp_stop(node->environment);
   }
   for (int i = 0; i < node->context.output_count; i++)
     rp_value_set_constancy(rp_node_output(node, i), constancy);

@@ -88,7 +88,6 @@ void TfLiteInterpreterDelete(TfLiteInterpreter *interpreter) {
 
 /* A plug-in's operators serve the graphs that are not open yet. */
 static rp_status apply_delegate(TfLiteInterpreter *self, const TfLiteDelegate *delegate) {
-  RP_CHECK(self, "the interpreter is NULL");
   rp_interpreter *native = self->host.native;
   const size_t plugin_count = self->chosen.plugin_count;
   RP_TRY(take_delegate(self, delegate));
@@ -103,11 +102,12 @@ static rp_status apply_delegate(TfLiteInterpreter *self, const TfLiteDelegate *d
 TfLiteStatus TfLiteInterpreterModifyGraphWithDelegate(const TfLiteInterpreter *interpreter,
                                                       TfLiteDelegate *delegate) {
   TfLiteInterpreter *self = (TfLiteInterpreter *)interpreter;
-  TfLiteStatus status =
-      rp_session_finish(self ? &self->main : NULL, apply_delegate(self, delegate));
-  for (int i = 1; self && i < self->host.native->model->def.subgraph_count; i++) {
-    if (rp_session_finish(&(rp_session){.interpreter = self, .subgraph = i}, RP_OK) != kTfLiteOk)
-      status = kTfLiteError;
+  if (!rp_session_begin(self ? &self->main : NULL)) return kTfLiteDelegateError;
+  rp_status status = apply_delegate(self, delegate);
+  for (int i = 1; i < self->host.native->model->def.subgraph_count; i++) {
+    const rp_status refreshed =
+        rp_session_refresh(&(rp_session){.interpreter = self, .subgraph = i});
+    if (status == RP_OK) status = refreshed;
   }
-  return status == kTfLiteOk ? kTfLiteOk : kTfLiteDelegateError;
+  return rp_session_finish(&self->main, status) == kTfLiteOk ? kTfLiteOk : kTfLiteDelegateError;
 }

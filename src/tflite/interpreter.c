@@ -75,10 +75,14 @@ TfLiteStatus TfLiteInterpreterCancel(const TfLiteInterpreter *interpreter) {
   return rp_session_cancel(session_of(interpreter));
 }
 
+static rp_status reset_variables(rp_session *session) {
+  RP_TRY(rp_session_open(session));
+  rp_runner_reset_variables(session->runner);
+  return RP_OK;
+}
+
 TfLiteStatus TfLiteInterpreterResetVariableTensors(TfLiteInterpreter *interpreter) {
-  const rp_status status = rp_session_open(session_of(interpreter));
-  if (status == RP_OK) rp_runner_reset_variables(interpreter->main.runner);
-  return rp_session_finish(session_of(interpreter), status);
+  return RP_SESSION_CALL(session_of(interpreter), reset_variables(session_of(interpreter)));
 }
 
 /* Programs swap buffers between calls without allocating again, so a built plan is built anew. */
@@ -98,8 +102,8 @@ TfLiteStatus TfLiteInterpreterSetCustomAllocationForTensor(TfLiteInterpreter *in
                                                            int number,
                                                            const TfLiteCustomAllocation *allocation,
                                                            int64_t flags) {
-  return rp_session_finish(session_of(interpreter),
-                           bind(session_of(interpreter), number, allocation, flags));
+  return RP_SESSION_CALL(session_of(interpreter),
+                         bind(session_of(interpreter), number, allocation, flags));
 }
 
 /* ---- Buffer handles, which name a delegate's memory ---- */
@@ -109,8 +113,8 @@ TfLiteStatus TfLiteInterpreterSetBufferHandle(TfLiteInterpreter *interpreter, Tf
                                               TfLiteOpaqueDelegate *delegate) {
   (void)tensor, (void)delegate;
   if (handle == kTfLiteNullBufferHandle) return kTfLiteOk;
-  return rp_session_finish(session_of(interpreter),
-                           RP_FAIL(RP_UNSUPPORTED, "Redpoll's delegates have no buffer handles"));
+  return RP_SESSION_CALL(session_of(interpreter),
+                         RP_FAIL(RP_UNSUPPORTED, "Redpoll's delegates have no buffer handles"));
 }
 
 TfLiteStatus TfLiteInterpreterEnsureTensorDataIsReadable(TfLiteInterpreter *interpreter,

@@ -20,7 +20,7 @@ static rp_status open_quantization(TfLiteTensor *mirror, const rp_quantization *
   if (!given || given->block_size) return RP_OK;
   if (given->count == 1)
     mirror->params = (TfLiteQuantizationParams){given->scales[0], given->zero_points[0]};
-  TfLiteAffineQuantization *affine = rp_allocate_zeroed(1, sizeof *affine);
+  TfLiteAffineQuantization *affine = rp_allocate_for_others(sizeof *affine);
   RP_HAVE(affine);
   mirror->quantization = (TfLiteQuantization){kTfLiteAffineQuantization, affine};
   affine->quantized_dimension = given->axis;

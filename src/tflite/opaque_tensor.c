@@ -110,7 +110,7 @@ static rp_status replace_strings(TfLiteTensor *tensor, const rp_string *items, i
   size_t bytes;
   RP_TRY(rp_string_block_size(items, (size_t)count, &bytes));
   RP_TRY(rp_mirror_set_shape(tensor, &(rp_shape){1, {count}}));
-  void *block = rp_allocate(bytes);
+  void *block = rp_allocate_for_others(bytes);
   RP_HAVE(block);
   rp_string_block_write(block, items, (size_t)count);
   TfLiteTensorDataFree(tensor);

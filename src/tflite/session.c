@@ -12,7 +12,6 @@ static rp_plan *plan_of(const rp_session *session) {
 }
 
 rp_status rp_session_open(rp_session *session) {
-  RP_CHECK(session, "the interpreter or the runner is NULL");
   return session->runner ? RP_OK
                          : rp_interpreter_runner(session->interpreter->host.native,
                                                  session->signature, &session->runner);
@@ -63,22 +62,44 @@ static rp_status show(const rp_session *session, int number) {
   return status;
 }
 
-TfLiteTensor *rp_session_tensor(const rp_session *session, int number) {
-  if (!session || number < 0 || number >= graph_of(session)->def->tensor_count ||
-      rp_report(&session->interpreter->host.reporter, show(session, number)) != kTfLiteOk)
-    return NULL;
-  return &graph_of(session)->tensors[number];
+bool rp_session_begin(const rp_session *session) {
+  if (!session) {
+    rp_report(NULL, RP_FAIL(RP_INVALID, "the interpreter or the runner is NULL"));
+    return false;
+  }
+  TfLiteInterpreter *interpreter = session->interpreter;
+  return rp_report(&interpreter->host.reporter, rp_claim(&interpreter->is_busy)) == kTfLiteOk;
 }
 
-TfLiteStatus rp_session_finish(const rp_session *session, rp_status status) {
-  if (!session) return rp_report(NULL, status);
+static TfLiteStatus end_call(const rp_session *session, rp_status status) {
+  atomic_store_explicit(&session->interpreter->is_busy, false, memory_order_release);
+  return rp_report(&session->interpreter->host.reporter, status);
+}
+
+rp_status rp_session_refresh(const rp_session *session) {
   const rp_mirrored_graph *graph = graph_of(session);
   const rp_plan *plan = plan_of(session);
+  rp_status status = RP_OK;
   for (int i = 0; plan && i < graph->shown_count; i++) {
     const rp_status updated = update(plan, &graph->tensors[graph->shown[i]], graph->shown[i]);
     if (status == RP_OK) status = updated;
   }
-  return rp_report(&session->interpreter->host.reporter, status);
+  return status;
+}
+
+TfLiteStatus rp_session_finish(const rp_session *session, rp_status status) {
+  const rp_status refreshed = rp_session_refresh(session);
+  return end_call(session, status == RP_OK ? refreshed : status);
+}
+
+TfLiteTensor *rp_session_tensor(const rp_session *session, int number) {
+  if (!session || number < 0 || number >= graph_of(session)->def->tensor_count) return NULL;
+  const rp_mirrored_graph *graph = graph_of(session);
+  const bool is_shown = graph->tensors && graph->tensors[number].allocation;
+  if (!is_shown &&
+      (!rp_session_begin(session) || end_call(session, show(session, number)) != kTfLiteOk))
+    return NULL;
+  return &graph->tensors[number];
 }
 
 static rp_status resize(rp_session *session, int index, const int *dims, int32_t rank) {
@@ -92,7 +113,7 @@ static rp_status resize(rp_session *session, int index, const int *dims, int32_t
 }
 
 TfLiteStatus rp_session_resize(rp_session *session, int index, const int *dims, int32_t rank) {
-  return rp_session_finish(session, resize(session, index, dims, rank));
+  return RP_SESSION_CALL(session, resize(session, index, dims, rank));
 }
 
 /* Planning again moves the outputs, so tensors that were asked for late wait for an allocation. */
@@ -114,10 +135,12 @@ static rp_status allocate(rp_session *session) {
 }
 
 TfLiteStatus rp_session_allocate(rp_session *session) {
-  const TfLiteStatus status = rp_session_finish(session, allocate(session));
-  const bool lacks_operators = session && !session->runner &&
+  if (!rp_session_begin(session)) return kTfLiteError;
+  const rp_status allocated = allocate(session);
+  const bool lacks_operators = allocated == RP_UNSUPPORTED && !session->runner &&
                                rp_require_operators(&session->interpreter->host.native->runtime,
                                                     session->subgraph) == RP_UNSUPPORTED;
+  const TfLiteStatus status = rp_session_finish(session, allocated);
   return lacks_operators ? kTfLiteUnresolvedOps : status;
 }
 
@@ -142,7 +165,7 @@ static rp_status invoke(rp_session *session) {
 }
 
 TfLiteStatus rp_session_invoke(rp_session *session) {
-  return rp_session_finish(session, invoke(session));
+  return RP_SESSION_CALL(session, invoke(session));
 }
 
 TfLiteStatus rp_session_cancel(const rp_session *session) {

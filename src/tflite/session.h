@@ -29,6 +29,7 @@ struct TfLiteInterpreter {
   rp_arena memory;
   rp_mirrored_graph *graphs; /* for each subgraph */
   TfLiteIntArray *variables;
+  atomic_bool is_busy; /* the native interpreter's own flag would leave the mirrors unguarded */
 };
 
 rp_status rp_session_open(rp_session *session);
@@ -36,8 +37,16 @@ rp_status rp_session_open(rp_session *session);
 /* The mirror of a tensor. NULL for a number out of range, or after reporting a failure. */
 TfLiteTensor *rp_session_tensor(const rp_session *session, int number);
 
-/* Every call that can move data ends here, whether it failed or not. The session may be NULL. */
+/* Every call that can move data is one of these. `work` is an expression with a status, and is not
+ * evaluated for a NULL session or a busy interpreter. The mirrors are refreshed even if it fails.
+ */
+#define RP_SESSION_CALL(session, work) \
+  (rp_session_begin(session) ? rp_session_finish(session, work) : kTfLiteError)
+bool rp_session_begin(const rp_session *session);
 TfLiteStatus rp_session_finish(const rp_session *session, rp_status status);
+
+/* Refreshes the mirrors of one subgraph, within such a call. */
+rp_status rp_session_refresh(const rp_session *session);
 
 /* `index` counts the runner's inputs. */
 TfLiteStatus rp_session_resize(rp_session *session, int index, const int *dims, int32_t rank);

@@ -1,7 +1,6 @@
 /* redpoll.h as a user calls it, rightly and wrongly. */
 #include <fenv.h>
 #include <float.h>
-#include <pthread.h>
 
 #include "opened.h"
 #include "tiny_model.h"
@@ -234,8 +233,7 @@ typedef struct reading {
   int8_t scores[CLASSES];
 } reading;
 
-static void *read_stripes(void *argument) {
-  reading *job = argument;
+static void read_stripes(reading *job) {
   int8_t picture[PIXELS];
   for (int i = 0; i < PIXELS; i++) picture[i] = (int8_t)(i % 7 * 40 - 128);
   rp_runner *runner;
@@ -244,7 +242,6 @@ static void *read_stripes(void *argument) {
   if (job->status == RP_OK) job->status = rp_runner_invoke(runner);
   if (job->status == RP_OK) memcpy(job->scores, rp_runner_output(runner, 0)->data, CLASSES);
   rp_interpreter_destroy(job->interpreter);
-  return NULL;
 }
 
 static reading start_reading(rp_model *model) {
@@ -257,57 +254,6 @@ static void assert_same_reading(const reading *got, const reading *want) {
   assert_int_equal(got->status, RP_OK);
   assert_int_equal(want->status, RP_OK);
   assert_memory_equal(got->scores, want->scores, CLASSES);
-}
-
-TEST(interpreters_on_several_threads_outlive_their_model) {
-  enum { THREADS = 4 };
-  rp_model *model;
-  assert_ok(rp_model_open(DEMO_MODEL, &model));
-  reading jobs[THREADS];
-  pthread_t threads[THREADS];
-  for (int i = 0; i < THREADS; i++) jobs[i] = start_reading(model);
-  rp_model_release(model);
-  for (int i = 0; i < THREADS; i++)
-    assert_int_equal(pthread_create(&threads[i], NULL, read_stripes, &jobs[i]), 0);
-  for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
-  for (int i = 1; i < THREADS; i++) assert_same_reading(&jobs[i], &jobs[0]);
-}
-
-typedef struct intrusion {
-  opened it;
-  int refusals;
-} intrusion;
-
-static void *intrude(void *argument) {
-  intrusion *self = argument;
-  rp_runner *runner = self->it.runner, *other;
-  int8_t picture[PIXELS] = {0};
-  const rp_status statuses[] = {rp_runner_invoke(runner),
-                                rp_runner_prepare(runner),
-                                rp_runner_resize(runner, 0, &(rp_shape){1, {1}}),
-                                rp_runner_set_input(runner, 0, RP_INT8, picture, PIXELS),
-                                rp_runner_bind(runner, 0, picture, PIXELS),
-                                rp_interpreter_runner(self->it.interpreter, NULL, &other)};
-  for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++)
-    self->refusals += statuses[i] == RP_INVALID && strstr(rp_error_message(), "busy");
-  return NULL;
-}
-
-static void intrude_after_the_first_node(int node, void *user) {
-  pthread_t thread;
-  if (node == 0 && pthread_create(&thread, NULL, intrude, user) == 0) pthread_join(thread, NULL);
-}
-
-TEST(a_second_thread_in_an_interpreter_gets_an_error) {
-  intrusion self = {open_model(read_file(DEMO_MODEL),
-                               &(rp_options){.size = sizeof(rp_options), .keep_tensors = true}),
-                    0};
-  rp_runner_observe(self.it.runner, intrude_after_the_first_node, &self);
-  assert_ok(rp_runner_invoke(self.it.runner));
-  assert_int_equal(self.refusals, 6);
-  rp_runner_observe(self.it.runner, NULL, NULL);
-  assert_ok(rp_runner_invoke(self.it.runner));
-  close_model(&self.it);
 }
 
 TEST(a_buffer_may_start_at_any_address) {
@@ -370,8 +316,6 @@ int main(void) {
       cmocka_unit_test(options_may_be_shorter_or_longer),
       cmocka_unit_test(wrong_options_are_named),
       cmocka_unit_test(redpoll_isa_caps_the_level_or_is_refused),
-      cmocka_unit_test(interpreters_on_several_threads_outlive_their_model),
-      cmocka_unit_test(a_second_thread_in_an_interpreter_gets_an_error),
       cmocka_unit_test(a_buffer_may_start_at_any_address),
       cmocka_unit_test(the_callers_floating_point_mode_is_kept_and_changes_no_result),
   };

@@ -1,7 +1,9 @@
 /* The thread pool. Tasks only count, because cmocka's assertions belong to the main thread. */
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/system.h"
@@ -79,6 +81,28 @@ TEST(all_threads_work_at_once_also_after_sleeping) {
   rp_thread_pool_destroy(pool);
 }
 
+static long switches_so_far(void) {
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
+/* A worker that spins uses the processor, and one that polls is switched in and out. */
+TEST(an_idle_pool_uses_no_processor) {
+  rp_thread_pool *pool = make_pool(MOST_THREADS);
+  assert_true(runs_each_task_once(pool, MOST_THREADS, MOST_TASKS));
+  bool has_rested = false;
+  for (int tries = 0; tries < 100 && !has_rested; tries++) {
+    const clock_t before = clock();
+    const long switches = switches_so_far();
+    usleep(5 * LONGER_THAN_A_SPIN_MICROSECONDS);
+    has_rested =
+        clock() - before < CLOCKS_PER_SEC / 1000 && switches_so_far() - switches < MOST_THREADS;
+  }
+  assert_true(has_rested);
+  rp_thread_pool_destroy(pool);
+}
+
 TEST(a_pool_can_end_unused) {
   for (int i = 0; i < 50; i++) rp_thread_pool_destroy(make_pool(3));
   rp_thread_pool_destroy(make_pool(RP_MAX_THREADS));
@@ -106,6 +130,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_task_runs_once_round_after_round),
       cmocka_unit_test(all_threads_work_at_once_also_after_sleeping),
+      cmocka_unit_test(an_idle_pool_uses_no_processor),
       cmocka_unit_test(a_pool_can_end_unused),
       cmocka_unit_test(a_forked_child_works_alone),
   };

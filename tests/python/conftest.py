@@ -1,8 +1,12 @@
 import importlib
+import os
 import sys
 
 import pytest
 from harness.installed import install_python_package
+
+# Tests ask for more threads than a small machine would let an interpreter start.
+os.environ.setdefault("REDPOLL_CPUS", "8")
 
 
 @pytest.fixture(scope="session")

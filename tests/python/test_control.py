@@ -263,7 +263,7 @@ TO_FLOAT = function(lambda *_: constant([1.0]), VECTOR)
         (Node("CALL_ONCE", [], [], options("CallOnce", initSubgraphIndex=SAME)), "needs 0 and 0"),
         (
             call(Graph([], SAME.inputs * 2, SAME.inputs), [VECTOR, VECTOR], [alike(VECTOR)]),
-            "are the same tensor",
+            "is the same tensor as an earlier one",
         ),
     ],
 )

@@ -261,6 +261,17 @@ def test_a_pickle_holds_the_model_and_not_its_path(redpoll, tmp_path):
     assert_same(pickle.loads(pickle.dumps(model))([5.0], [3.0]), np.float32([2]))
 
 
+def test_limits_hold_in_a_copy_too(redpoll):
+    model = redpoll.load(identity("int8"), limits={"memory_bytes": 1 << 20})
+    for each in (model, pickle.loads(pickle.dumps(model))):
+        with pytest.raises(MemoryError, match="limit of 1048576"):
+            each(np.zeros(2 << 20, "i1"))
+        assert_same(each([7]), np.int8([7]))
+    for limits, message in [({"time": 1}, "no limit 'time'"), ({"rank": -1}, "out of range")]:
+        with pytest.raises(ValueError, match=message):
+            redpoll.load(identity("int8"), limits=limits)
+
+
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
 def test_a_model_survives_a_fork_in_the_middle_of_a_call(redpoll):
     count = Tensor("int32", ())

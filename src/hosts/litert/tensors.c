@@ -86,7 +86,7 @@ rp_status rp_litert_read_input(const TfLiteTensor *tensor, bool is_invoking, rp_
 }
 
 static rp_status resize(TfLiteContext *context, TfLiteTensor *tensor, const rp_shape *shape) {
-  TfLiteIntArray *dims = rp_allocate_zeroed((size_t)shape->rank + 1, sizeof(int));
+  TfLiteIntArray *dims = rp_allocate_for_others(((size_t)shape->rank + 1) * sizeof(int));
   RP_HAVE(dims);
   dims->size = shape->rank;
   for (int axis = 0; axis < shape->rank; axis++) dims->data[axis] = shape->dims[axis];
@@ -112,7 +112,7 @@ rp_status rp_litert_plan_output(TfLiteContext *context, TfLiteTensor *tensor,
 /* An empty tensor must have no data, or LiteRT's Python API refuses to read it. */
 static rp_status replace_data(TfLiteTensor *tensor, size_t bytes) {
   free(tensor->data.data);
-  tensor->data.data = bytes ? rp_allocate(bytes + SLACK_BYTES) : NULL;
+  tensor->data.data = bytes ? rp_allocate_for_others(bytes + SLACK_BYTES) : NULL;
   tensor->bytes = tensor->data.data ? bytes : 0;
   RP_HAVE(tensor->data.data || bytes == 0);
   return RP_OK;

@@ -34,7 +34,7 @@
 /* An RP_INLINE body is specialised by calling it with constants. RP_UNROLL is for a loop whose
  * count is such a constant, at most 32. A sanitized build does neither: with its checks in every
  * copy, the kernels take many minutes to compile. */
-#if defined(__SANITIZE_ADDRESS__)
+#if defined(RP_IS_INSTRUMENTED) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define RP_INLINE static inline
 #define RP_UNROLL
 #else

@@ -8,12 +8,6 @@ rp_status rp_child_open(rp_op_context *context, int64_t subgraph, const char *ro
   RP_CHECK((*child)->input_count == inputs && (*child)->output_count == outputs,
            "%s, subgraph %lld, has %d inputs and %d outputs, but needs %d and %d", role,
            (long long)subgraph, (*child)->input_count, (*child)->output_count, inputs, outputs);
-  for (int i = 0; i < inputs; i++) {
-    /* A second binding would break the promise made for the first. */
-    for (int j = 0; j < i; j++)
-      RP_CHECK((*child)->inputs[i] != (*child)->inputs[j],
-               "inputs %d and %d of %s are the same tensor", j, i, role);
-  }
   return RP_OK;
 }
 

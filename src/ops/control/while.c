@@ -56,14 +56,30 @@ static bool promises_hold(const rp_op_context *context) {
   return hold;
 }
 
-static rp_status infer(rp_op_context *context) {
+static rp_status plan_loop(rp_op_context *context) {
   const loop *self = context->state;
+  int *replans_left = &rp_environment_of(context)->replans_left;
   for (int i = 0; i < context->input_count; i++)
     self->variables[i].promise = is_invariant(self, i) ? RP_PROMISE_VALUE : RP_PROMISE_SHAPE;
-  do {
+  for (;; --*replans_left) {
+    for (int i = 0; *replans_left <= 0 && i < context->input_count; i++) {
+      if (!is_invariant(self, i)) self->variables[i].promise = RP_PROMISE_NOTHING;
+    }
     RP_TRY(plan_child(context, self->body));
-  } while (!promises_hold(context));
-  RP_TRY(plan_child(context, self->condition));
+    if (promises_hold(context)) return plan_child(context, self->condition);
+  }
+}
+
+static rp_status infer(rp_op_context *context) {
+  /* Planning a body again plans its own loops again, which would be exponential in their depth. So
+   * a nest of loops has this many tries, and then promises no shapes. */
+  enum { MOST_REPLANS = 128 };
+  const loop *self = context->state;
+  rp_environment *environment = rp_environment_of(context);
+  if (environment->loops_in_planning++ == 0) environment->replans_left = MOST_REPLANS;
+  const rp_status status = plan_loop(context);
+  environment->loops_in_planning--;
+  RP_TRY(status);
   for (int i = 0; i < context->input_count; i++) {
     const rp_tensor *initial = context->inputs[i];
     const rp_type result = self->body->outputs[i]->view.type;

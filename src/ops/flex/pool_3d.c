@@ -108,8 +108,8 @@ static void pool_rows(const void *job, size_t first, size_t end, size_t thread) 
 static rp_status invoke(rp_op_context *context) {
   const rp_window *windows = ((const rp_sliding *)context->state)->windows;
   const double taps = (double)windows[PLANES].size * windows[ROWS].size + windows[COLUMNS].size;
-  rp_run_ranges(context, rp_shape_span(&context->outputs[0]->shape, 0, 3),
-                0.2 * taps * (double)line_length(context), pool_rows, context);
+  rp_run_long_ranges(context, rp_shape_span(&context->outputs[0]->shape, 0, 3),
+                     0.2 * taps * (double)line_length(context), pool_rows, context);
   return RP_OK;
 }
 

@@ -88,6 +88,7 @@ static rp_status invoke_pool(rp_op_context *context) {
       (extent){.stride = rp_shape_span(&input->shape, 2, 4), .index_step = (float)columns->size};
   *across = (extent){.stride = channels, .index_step = 1};
   for (size_t row = 0; output->bytes && row < rp_shape_span(&output->shape, 0, 2); row++) {
+    if (rp_op_must_stop(context)) break;
     const int32_t y = (int32_t)(row % (size_t)rows->output);
     rp_window_taps_inside(rows, y, &down->first, &down->end);
     const size_t top = row / (size_t)rows->output * (size_t)rows->input +

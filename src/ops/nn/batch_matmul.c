@@ -141,7 +141,7 @@ static void multiply_range(const void *opaque, size_t first, size_t end, size_t 
   const char *rows = self->transposes[LEFT] ? rp_scratch(context) : left->data;
   const size_t left_bytes = rp_type_bytes(left->type, self->rows * self->depth),
                results = self->product_rows * self->columns;
-  for (size_t i = first; i < end; i++) {
+  for (size_t i = first; i < end && !rp_must_stop(rp_environment_of(context)); i++) {
     rp_product_run(context, self->product,
                    (rp_product_call){
                        .input = rows + source_matrix(&left->shape, &output->shape, i) * left_bytes,
@@ -157,8 +157,8 @@ static rp_status invoke(rp_op_context *context) {
   if (self->transposes[LEFT])
     rp_run_copy(context, &self->transposition, rp_scratch(context), context->inputs[LEFT]->data);
   if (self->is_serial) {
-    rp_run_ranges(context, self->products, rp_product_cycles(self->product), multiply_range,
-                  context);
+    rp_run_long_ranges(context, self->products, rp_product_cycles(self->product), multiply_range,
+                       context);
   } else {
     multiply_range(context, 0, self->products, 0);
   }

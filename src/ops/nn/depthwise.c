@@ -275,8 +275,8 @@ void rp_depthwise_run(const rp_op_context *context, const rp_depthwise *depthwis
   const rp_window *rows = &depthwise->rows, *columns = &depthwise->columns;
   const double products =
       (double)depthwise->channels * columns->output * rows->size * columns->size;
-  rp_run_ranges(context, depthwise->spec.images * (size_t)rows->output,
-                products * (depthwise->type == RP_INT16 ? 1.5 : 0.1), run_rows, &work);
+  rp_run_long_ranges(context, depthwise->spec.images * (size_t)rows->output,
+                     products * (depthwise->type == RP_INT16 ? 1.5 : 0.1), run_rows, &work);
 }
 
 void rp_depthwise_run_rows(const rp_op_context *context, const rp_depthwise *depthwise,

@@ -314,7 +314,7 @@ void rp_product_run(const rp_op_context *context, const rp_product *product, rp_
   if (tasks == 0) return;
   const job work = make_job(context, product, call);
   rp_product_start(product, call.input);
-  rp_run_tasks(context, product->is_shared, tasks, run_task, &work);
+  rp_run_long_tasks(context, product->is_shared, tasks, run_task, &work);
 }
 
 /* Some positions of one image: whole lines, or a part of the only line. */

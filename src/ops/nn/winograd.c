@@ -177,6 +177,6 @@ static void run_task(const void *opaque, size_t number, size_t thread) {
 
 void rp_winograd_run(const rp_op_context *context, const rp_winograd *self, rp_product_call call) {
   const rp_tiling *tiling = &self->tiling;
-  rp_run_tasks(context, tiling->is_shared, tiling->block_count * tiling->part_count, run_task,
-               &(job){self, call, rp_scratch(context)});
+  rp_run_long_tasks(context, tiling->is_shared, tiling->block_count * tiling->part_count, run_task,
+                    &(job){self, call, rp_scratch(context)});
 }

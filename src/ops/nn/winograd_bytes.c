@@ -250,7 +250,7 @@ void rp_winograd_bytes_run(const rp_op_context *context, const rp_winograd_bytes
                                   tiling->channels);
     rp_run_ranges(context, rp_divide_up(self->image_elements, RP_ALIGNMENT),
                   8.0 * (double)product->input_size, stage_runs, &work);
-    rp_run_tasks(context, tiling->is_shared, tiling->block_count * tiling->part_count, run_task,
-                 &work);
+    rp_run_long_tasks(context, tiling->is_shared, tiling->block_count * tiling->part_count,
+                      run_task, &work);
   }
 }

@@ -213,7 +213,7 @@ static void run_direction(const rp_op_context *context, const rp_recurrence *lay
                           bool is_backward, const rp_tensor *output, size_t column) {
   if (layer->batch == 0) return;
   layer->cell->begin(context, layer);
-  for (size_t done = 0; done < layer->steps; done++) {
+  for (size_t done = 0; done < layer->steps && !rp_op_must_stop(context); done++) {
     const size_t step = is_backward ? layer->steps - 1 - done : done;
     const size_t offset = step * layer->batch * layer->cells * sizeof(float);
     void *gates[RP_GATES];

@@ -47,8 +47,9 @@ static void run_rows(const void *opaque, size_t first, size_t end, size_t thread
 
 static rp_status invoke(rp_op_context *context) {
   const local_response *self = context->state;
-  rp_run_ranges(context, rp_count(context->inputs[0]) / self->length,
-                (double)self->length * (4 + (double)self->response.radius / 4), run_rows, context);
+  rp_run_long_ranges(context, rp_count(context->inputs[0]) / self->length,
+                     (double)self->length * (4 + (double)self->response.radius / 4), run_rows,
+                     context);
   return RP_OK;
 }
 

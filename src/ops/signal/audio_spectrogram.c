@@ -75,8 +75,8 @@ static void transform_frames(const void *job, size_t first, size_t end, size_t t
 
 static rp_status invoke(rp_op_context *context) {
   const spectrogram *self = context->state;
-  rp_run_ranges(context, rp_shape_span(&context->outputs[0]->shape, 0, 2),
-                2 * rp_fft_cycles(self->points), transform_frames, context);
+  rp_run_long_ranges(context, rp_shape_span(&context->outputs[0]->shape, 0, 2),
+                     2 * rp_fft_cycles(self->points), transform_frames, context);
   return RP_OK;
 }
 

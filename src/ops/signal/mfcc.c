@@ -143,8 +143,8 @@ static rp_status invoke(rp_op_context *context) {
   if (sample_rate != self->sample_rate)
     RP_TRY(lay_out_filters(self, bin_count(context), sample_rate));
   const size_t cycles = 8 * bin_count(context) + self->filters * (20 + 2 * self->coefficients);
-  rp_run_ranges(context, rp_shape_span(&context->outputs[0]->shape, 0, 2), (double)cycles,
-                convert_frames, context);
+  rp_run_long_ranges(context, rp_shape_span(&context->outputs[0]->shape, 0, 2), (double)cycles,
+                     convert_frames, context);
   return RP_OK;
 }
 

@@ -74,8 +74,8 @@ static void transform_rows(const void *job, size_t first, size_t end, size_t thr
 
 static rp_status invoke(rp_op_context *context) {
   const rp_shape *shape = &context->outputs[0]->shape;
-  rp_run_ranges(context, rp_shape_span(shape, 0, shape->rank - 1),
-                ((const rfft *)context->state)->transform.cycles, transform_rows, context);
+  rp_run_long_ranges(context, rp_shape_span(shape, 0, shape->rank - 1),
+                     ((const rfft *)context->state)->transform.cycles, transform_rows, context);
   return RP_OK;
 }
 

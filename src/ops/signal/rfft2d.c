@@ -80,10 +80,10 @@ static void transform_columns(const void *job, size_t first, size_t end, size_t 
 static rp_status invoke(rp_op_context *context) {
   const rfft2d *self = context->state;
   const size_t count = rp_count(context->outputs[0]);
-  rp_run_ranges(context, count / self->bins, self->rows.cycles, transform_rows, context);
+  rp_run_long_ranges(context, count / self->bins, self->rows.cycles, transform_rows, context);
   if (self->height > 1)
-    rp_run_ranges(context, count / self->height, rp_fft_cycles(self->height), transform_columns,
-                  context);
+    rp_run_long_ranges(context, count / self->height, rp_fft_cycles(self->height),
+                       transform_columns, context);
   return RP_OK;
 }
 

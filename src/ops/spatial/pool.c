@@ -141,9 +141,9 @@ static rp_status invoke(rp_op_context *context) {
         .outer = (size_t)input->shape.dims[0], .length = taps, .inner = work.channels};
     rp_fold_axes(context, &axes, cycles, rp_reduce, &self->reducer);
   } else {
-    rp_run_ranges(context, rp_shape_span(&output->shape, 0, 2),
-                  cycles * (double)(taps + 1) * (double)rp_shape_span(&output->shape, 2, 4),
-                  pool_rows, &work);
+    rp_run_long_ranges(context, rp_shape_span(&output->shape, 0, 2),
+                       cycles * (double)(taps + 1) * (double)rp_shape_span(&output->shape, 2, 4),
+                       pool_rows, &work);
   }
   return RP_OK;
 }

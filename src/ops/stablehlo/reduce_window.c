@@ -227,7 +227,7 @@ static rp_status invoke(rp_op_context *context) {
   const size_t length = self->walks[self->walk_rank - 1].outputs;
   double cycles = 10 + (double)length;
   for (int level = 0; level < self->walk_rank; level++) cycles *= (double)self->walks[level].taps;
-  rp_run_ranges(context, rp_count(context->outputs[0]) / length, cycles, reduce_rows, context);
+  rp_run_long_ranges(context, rp_count(context->outputs[0]) / length, cycles, reduce_rows, context);
   return RP_OK;
 }
 

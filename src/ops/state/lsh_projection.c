@@ -67,7 +67,8 @@ static rp_status invoke(rp_op_context *context) {
   const float *seed = context->inputs[SEEDS]->data;
   const int bits = self->kind == SPARSE ? context->inputs[SEEDS]->shape.dims[1] : 1;
   uint32_t *output = context->outputs[0]->data;
-  for (size_t i = 0, count = rp_count(context->outputs[0]); i < count; i++) {
+  for (size_t i = 0, count = rp_count(context->outputs[0]); i < count && !rp_op_must_stop(context);
+       i++) {
     uint32_t value = self->kind == SPARSE ? (uint32_t)i : 0;
     for (int bit = 0; bit < bits; bit++) value = value << 1 | project(context, seed++);
     output[i] = value;

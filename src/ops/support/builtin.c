@@ -2,9 +2,6 @@
 
 #include "graph/chain.h"
 
-/* Handing work over costs about a microsecond, and the helper starts with a cold cache. */
-enum { LEAST_SHARED_CYCLES = 24 * 1000, RANGES_PER_THREAD = 4 };
-
 rp_fb_table rp_builtin_options(rp_op_context *context, rp_options_tag tag) {
   rp_node *node = rp_node_of(context);
   const rp_model_def *model = node->environment->model;
@@ -56,48 +53,6 @@ rp_status rp_forward(rp_op_context *context, int output, const rp_tensor *source
 rp_status rp_invoke_view(rp_op_context *context) {
   return rp_value_take_data(rp_value_of(context->outputs[0]), &rp_environment_of(context)->blocks,
                             rp_value_of(context->inputs[0]));
-}
-
-bool rp_is_worth_threads(const rp_op_context *context, double cycles) {
-  return rp_thread_count(context) > 1 && cycles >= LEAST_SHARED_CYCLES;
-}
-
-void rp_run_tasks(const rp_op_context *context, bool shared, size_t count, rp_task *task,
-                  const void *job) {
-  rp_thread_pool *pool = rp_environment_of(context)->threads;
-  if (shared && pool && count > 1) {
-    rp_thread_pool_run(pool, count, task, job);
-  } else {
-    for (size_t i = 0; i < count; i++) task(job, i, 0);
-  }
-}
-
-typedef struct range_job {
-  rp_range_task *task;
-  const void *job;
-  size_t count, step;
-} range_job;
-
-static void run_range(const void *job, size_t index, size_t thread) {
-  const range_job *ranges = job;
-  const size_t first = index * ranges->step;
-  ranges->task(ranges->job, first, RP_MIN(first + ranges->step, ranges->count), thread);
-}
-
-void rp_run_ranges(const rp_op_context *context, size_t count, double cycles_per_item,
-                   rp_range_task *task, const void *job) {
-  if (count == 0) return;
-  const double cycles = (double)count * cycles_per_item;
-  if (!rp_is_worth_threads(context, cycles)) {
-    task(job, 0, count, 0);
-    return;
-  }
-  const double most = (double)(rp_thread_count(context) * RANGES_PER_THREAD);
-  size_t step = rp_divide_up(count, 2 * (size_t)RP_MIN(cycles / LEAST_SHARED_CYCLES, most / 2));
-  /* Small items are cut at whole vectors and cache lines. */
-  if (step > (size_t)16 * RP_ALIGNMENT) step = rp_round_up(step, RP_ALIGNMENT);
-  rp_run_tasks(context, true, rp_divide_up(count, step), run_range,
-               &(range_job){task, job, count, step});
 }
 
 rp_status rp_expect_types(const rp_tensor *tensor, const char *role, rp_types types) {

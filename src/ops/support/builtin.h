@@ -92,6 +92,14 @@ typedef void rp_range_task(const void *job, size_t first, size_t end, size_t thr
 void rp_run_ranges(const rp_op_context *context, size_t count, double cycles_per_item,
                    rp_range_task *task, const void *job);
 
+/* The same two for work that can take far longer than its memory takes to read. They leave the
+ * rest undone once rp_op_must_stop, so no later step of the node may trust the results as indices,
+ * and they are not for packing. */
+void rp_run_long_tasks(const rp_op_context *context, bool shared, size_t count, rp_task *task,
+                       const void *job);
+void rp_run_long_ranges(const rp_op_context *context, size_t count, double cycles_per_item,
+                        rp_range_task *task, const void *job);
+
 /* ---- Checks ---- */
 
 /* `role` names the tensor in the message, as "the filter". A type outside `types` is unsupported.

@@ -131,6 +131,7 @@ static void detect(const rp_op_context *context, size_t image, char *memory) {
   size_t count = 0;
   queue_candidates(context, image, &queue);
   for (; queue.count > 0 && count < self->slots; rp_drop_first_candidate(&queue)) {
+    if (rp_op_must_stop(context)) break;
     const rp_candidate best = queue.items[0];
     chain *kept = &chains[best.label];
     if (kept->length == self->max_per_class) continue;

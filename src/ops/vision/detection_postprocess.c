@@ -258,7 +258,7 @@ static rp_status invoke(rp_op_context *context) {
   rp_candidates queue = queue_boxes(context);
   selected *chosen = (selected *)((char *)rp_scratch(context) + self->selected_at);
   size_t count = 0;
-  while (queue.count > 0 && count < (size_t)self->max_detections) {
+  while (queue.count > 0 && count < (size_t)self->max_detections && !rp_op_must_stop(context)) {
     const rp_candidate best = queue.items[0];
     chosen[count] = (selected){decode(context, (size_t)best.box), best.label};
     if (!is_suppressed(self, chosen, count)) {

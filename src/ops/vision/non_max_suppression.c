@@ -64,7 +64,8 @@ static bool survives(const selection *selected, const rp_box *box, rp_candidate 
 
 static void select_boxes(const rp_op_context *context, rp_candidates *queue, selection *selected) {
   const rp_tensor *indices = context->outputs[SELECTED_INDICES];
-  while (queue->count > 0 && selected->count < indices->shape.dims[0]) {
+  while (queue->count > 0 && selected->count < indices->shape.dims[0] &&
+         !rp_op_must_stop(context)) {
     rp_candidate best = queue->items[0];
     const rp_box box =
         rp_box_between((const float *)context->inputs[BOXES]->data + 4 * (size_t)best.box);

@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 
+from . import seeds
 from .model import Graph, Tensor, Writer, write_model
 from .programs import run_program
 
@@ -33,7 +34,7 @@ def save(name, data):
 def npy_bytes(array, version=None):
     buffer = io.BytesIO()
     np.lib.format.write_array(buffer, np.asanyarray(array), version)
-    return buffer.getvalue()
+    return seeds.keep("npy", buffer.getvalue())
 
 
 def model(graph, signatures=None):

@@ -7,6 +7,7 @@ import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
+from . import seeds
 from .model import Writer
 
 
@@ -101,7 +102,7 @@ def annotated(graph, metadata=None, files=None, signatures=None):
     if metadata is not None:
         writer.model.metadata = [schema.MetadataT("TFLITE_METADATA", len(writer.model.buffers))]
         writer.model.buffers.append(schema.BufferT(np.frombuffer(metadata, "u1")))
-    contents = io.BytesIO(writer.finish())
+    contents = io.BytesIO(seeds.keep("metadata", writer.finish()))
     if files:
         with zipfile.ZipFile(contents, "a") as archive:
             for name, data in files.items():

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from . import seeds
 from .model import TYPE_NAMES, Graph, from_bytes, to_bytes, type_code, type_of, write_model
 
 ROOT = Path(__file__).parents[3]
 BUILD = Path(os.environ.get("REDPOLL_BUILD", ROOT / "build")).resolve()
-INVALID, UNSUPPORTED = 1, 2
+INVALID, UNSUPPORTED, OUT_OF_MEMORY, CANCELLED = 1, 2, 3, 6
 
 
 class RedpollError(Exception):
@@ -91,8 +92,8 @@ class Interpreter:
         )
         return runner
 
-    def __call__(self, *inputs, signature=None):
-        """Resizes the inputs as needed and returns the list of outputs."""
+    def feed(self, *inputs, signature=None):
+        """Resizes the inputs as needed, and writes them."""
         lib, runner = library(), self.runner(signature)
         for index, value in enumerate(map(np.asarray, inputs)):
             call("rp_runner_resize", runner, index, c.byref(Shape(value.ndim, value.shape)))
@@ -101,7 +102,13 @@ class Interpreter:
             name = declared if is_packed else type_of(value)
             data = to_bytes(value, name)
             call("rp_runner_set_input", runner, index, type_code(name), data, c.c_size_t(len(data)))
+
+    def __call__(self, *inputs, signature=None):
+        """Returns the list of outputs."""
+        lib, runner = library(), self.runner(signature)
+        self.feed(*inputs, signature=signature)
         call("rp_runner_invoke", runner)
+        seeds.keep_call(self.bytes, () if signature else inputs)
         count = lib.rp_runner_output_count(runner)
         return [lib.rp_runner_output(runner, index).contents.read() for index in range(count)]
 

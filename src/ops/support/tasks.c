@@ -1,0 +1,76 @@
+/* How an operator shares its work among threads, and gives it up. */
+#include "ops/support/builtin.h"
+
+/* Handing work over costs about a microsecond, and the helper starts with a cold cache. */
+enum { LEAST_SHARED_CYCLES = 24 * 1000, RANGES_PER_THREAD = 4 };
+enum { CYCLES_BETWEEN_STOPS = 10 * 1000 * 1000 };
+
+bool rp_is_worth_threads(const rp_op_context *context, double cycles) {
+  return rp_thread_count(context) > 1 && cycles >= LEAST_SHARED_CYCLES;
+}
+
+void rp_run_tasks(const rp_op_context *context, bool shared, size_t count, rp_task *task,
+                  const void *job) {
+  rp_thread_pool *pool = rp_environment_of(context)->threads;
+  if (shared && pool && count > 1) {
+    rp_thread_pool_run(pool, count, task, job);
+  } else {
+    for (size_t i = 0; i < count; i++) task(job, i, 0);
+  }
+}
+
+typedef struct range_job {
+  rp_range_task *task;
+  const void *job;
+  size_t count, step;
+} range_job;
+
+static void run_range(const void *job, size_t index, size_t thread) {
+  const range_job *ranges = job;
+  const size_t first = index * ranges->step;
+  ranges->task(ranges->job, first, RP_MIN(first + ranges->step, ranges->count), thread);
+}
+
+void rp_run_ranges(const rp_op_context *context, size_t count, double cycles_per_item,
+                   rp_range_task *task, const void *job) {
+  if (count == 0) return;
+  const double cycles = (double)count * cycles_per_item;
+  if (!rp_is_worth_threads(context, cycles)) {
+    task(job, 0, count, 0);
+    return;
+  }
+  const double most = (double)(rp_thread_count(context) * RANGES_PER_THREAD);
+  size_t step = rp_divide_up(count, 2 * (size_t)RP_MIN(cycles / LEAST_SHARED_CYCLES, most / 2));
+  /* Small items are cut at whole vectors and cache lines. */
+  if (step > (size_t)16 * RP_ALIGNMENT) step = rp_round_up(step, RP_ALIGNMENT);
+  rp_run_tasks(context, true, rp_divide_up(count, step), run_range,
+               &(range_job){task, job, count, step});
+}
+
+typedef struct long_job {
+  const rp_op_context *context;
+  rp_task *task;
+  const void *job;
+} long_job;
+
+static void run_unless_stopped(const void *job, size_t index, size_t thread) {
+  const long_job *work = job;
+  if (!rp_must_stop(rp_environment_of(work->context))) work->task(work->job, index, thread);
+}
+
+void rp_run_long_tasks(const rp_op_context *context, bool shared, size_t count, rp_task *task,
+                       const void *job) {
+  rp_run_tasks(context, shared, count, run_unless_stopped, &(long_job){context, task, job});
+}
+
+void rp_run_long_ranges(const rp_op_context *context, size_t count, double cycles_per_item,
+                        rp_range_task *task, const void *job) {
+  const double pieces = (double)count * cycles_per_item / CYCLES_BETWEEN_STOPS;
+  if (pieces <= (double)(rp_thread_count(context) * RANGES_PER_THREAD)) {
+    rp_run_ranges(context, count, cycles_per_item, task, job);
+    return;
+  }
+  const size_t step = rp_divide_up(count, (size_t)RP_MIN(pieces, (double)INT32_MAX));
+  rp_run_long_tasks(context, rp_thread_count(context) > 1, rp_divide_up(count, step), run_range,
+                    &(range_job){task, job, count, step});
+}
