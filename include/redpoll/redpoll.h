@@ -216,9 +216,13 @@ RP_API rp_status rp_runner_set_strings(rp_runner *runner, int index, const rp_st
 
 /* Puts a tensor, by its number in the file, into the caller's memory from the next prepare on; NULL
  * data undoes that. It is an input or the result of a node, of a type with a fixed size, and a
- * shape that does not depend on data. The memory is aligned for the type and overlaps no other
- * tensor. Preparing checks its size. An input then has that memory's contents. Changing one such
- * memory for another needs no new plan. */
+ * shape that does not depend on data. The memory is aligned for the type. Preparing checks its
+ * size. An input then has that memory's contents. Changing one such memory for another needs no new
+ * plan, unless it comes to overlap an input.
+ *
+ * Results must not overlap each other, but may overlap inputs: a call then acts as if it read all
+ * inputs before it wrote any result. An updated cache that is bound to its own input's memory is
+ * not copied. After a call that failed, such memory may be partly updated. */
 RP_API rp_status rp_runner_bind(rp_runner *runner, int number, void *data, size_t bytes);
 
 /* Gives the variable tensors of the runner's graph their first values. Resource variables and hash

@@ -58,13 +58,17 @@ typedef struct rp_shape {
 /* real = scales[i] * (stored - zero_points[i]), where i is
  *   0                             if count is 1 and block_size is 0,
  *   the position along axis       if count is larger and block_size is 0,
- *   flat position / block_size    otherwise. */
+ *   flat position / block_size    otherwise.
+ * The library owns it and may add fields at the end. */
 typedef struct rp_quantization {
   int32_t count;
   int32_t axis;
   int32_t block_size;
   const float *scales;
   const int32_t *zero_points;
+  /* With blocks those two are NULL, and these constants of the model hold the lists as they are
+   * stored: the scales in float32, float16 or bfloat16, and integer zero points, or NULL for 0. */
+  const struct rp_tensor *block_scales, *block_zero_points;
 } rp_quantization;
 
 /* A view of a row-major tensor. The library owns it and may add fields at the end. */

@@ -34,6 +34,8 @@ class Quantization(c.Structure):
         ("block_size", c.c_int32),
         ("scales", c.POINTER(c.c_float)),
         ("zero_points", c.POINTER(c.c_int32)),
+        ("block_scales", c.c_void_p),
+        ("block_zero_points", c.c_void_p),
     )
 
 
@@ -152,6 +154,7 @@ def _open_library() -> c.CDLL:
         "rp_runner_resize": (status, handle, number, c.POINTER(Shape)),
         "rp_runner_prepare": (status, handle),
         "rp_runner_set_input": (status, handle, number, number, c.c_void_p, c.c_size_t),
+        "rp_runner_bind": (status, handle, number, c.c_void_p, c.c_size_t),
         "rp_runner_reset_variables": (None, handle),
         "rp_runner_invoke": (status, handle),
         "rp_runner_tensor": (status, handle, number, c.POINTER(c.POINTER(View))),

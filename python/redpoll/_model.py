@@ -5,7 +5,9 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from . import _forking, _native, _values
+from numpy.typing import NDArray
+
+from . import _bound, _forking, _native, _values
 from ._native import TensorInfo
 
 _DEFAULT_SIGNATURE = "serving_default"
@@ -36,7 +38,8 @@ def _match(
 class Model:
     """What `load` returns. Any thread may use it; calls take turns.
 
-    It survives a fork. A pickle holds the file and the arguments of `load`, but no variables.
+    It survives a fork. A pickle holds the file and the arguments of `load`, but no variables
+    and no bound arrays.
 
     Where no `signature` is given, it is the model's only one, or else "serving_default". A model
     without signatures runs its main graph, whose inputs and outputs have their tensors' names.
@@ -45,7 +48,7 @@ class Model:
     def __init__(self, _interpreter: _native.Interpreter, /) -> None:
         self._interpreter = _interpreter
         self._lock = _forking.make_lock()
-        self._runners: dict[str | None, _native.Runner] = {}
+        self._runners: dict[str | None, _bound.BoundRunner] = {}
         if len(self.signatures) <= 1:
             self._runner(None)
 
@@ -55,11 +58,11 @@ class Model:
         return self._interpreter.file.signatures
 
     def inputs(self, signature: str | None = None) -> dict[str, TensorInfo]:
-        """The inputs by name, in the order of positional arguments."""
-        return {name: tensor.info for name, tensor in self._runner(signature).inputs.items()}
+        """The inputs by name, in the order of positional arguments, unless they are bound."""
+        return {name: tensor.info for name, (_, tensor) in self._runner(signature).inputs.items()}
 
     def outputs(self, signature: str | None = None) -> dict[str, TensorInfo]:
-        """The outputs by name. A result's shape follows from the inputs, and may differ."""
+        """The outputs by name, unless they are bound. A result's shape follows from the inputs."""
         return {name: tensor.info for name, tensor in self._runner(signature).outputs.items()}
 
     def __call__(self, /, *ordered: object, signature: str | None = None, **named: object) -> Any:
@@ -72,21 +75,48 @@ class Model:
         if len(ordered) == 1 and not named and isinstance(mapping := ordered[0], Mapping):
             ordered, named = (), dict(mapping)
         runner = self._runner(signature)
-        values = _match(list(runner.inputs), ordered, named)
-        encoded = [
-            (tensor, *_values.encode(value, tensor.info.type, f"input {name!r}"))
-            for (name, tensor), value in zip(runner.inputs.items(), values, strict=True)
-        ]
         with self._lock:
-            for index, (tensor, shape, data) in enumerate(encoded):
-                runner.set_input(index, tensor, shape, data)
+            inputs, outputs = runner.inputs, runner.outputs
+            values = _match(list(inputs), ordered, named)
+            encoded = [
+                (name, *_values.encode(value, tensor.info.type, f"input {name!r}"))
+                for (name, (_, tensor)), value in zip(inputs.items(), values, strict=True)
+            ]
+            for name, shape, data in encoded:
+                runner.set_input(name, shape, data)
             runner.invoke()
-            copies = [(tensor.copy_bytes(), tensor.shape()) for tensor in runner.outputs.values()]
+            copies = [(tensor.copy_bytes(), tensor.shape()) for tensor in outputs.values()]
         results = {
             name: _values.decode(*copy, tensor.info.type, f"output {name!r}")
-            for (name, tensor), copy in zip(runner.outputs.items(), copies, strict=True)
+            for (name, tensor), copy in zip(outputs.items(), copies, strict=True)
         }
         return results.popitem()[1] if len(results) == 1 else results
+
+    def bind(self, arrays: Mapping[str, NDArray[Any] | None], /) -> None:
+        """Makes each array the memory of all inputs and outputs of its name, in every signature.
+
+        Calls then neither take nor return those, and nothing is copied. An array that is both an
+        input and an output, as a KV cache is, is updated in place. None undoes a binding.
+        """
+        runners, unknown = [], set(arrays)
+        for signature in self.signatures or (None,):
+            if signature is None:
+                native = self._runner(None).runner
+                names = {*native.inputs, *native.outputs}
+            else:
+                names = _bound.names_in(self._interpreter.file, signature)
+            unknown -= names
+            if not names.isdisjoint(arrays):
+                runners.append(self._runner(signature))
+        if unknown:
+            raise ValueError(
+                f"the model has no input or output {_listed(sorted(unknown, key=str))}"
+            )
+        with self._lock:
+            for runner in runners:
+                runner.check(arrays)
+            for runner in runners:
+                runner.bind(arrays)
 
     def reset(self) -> None:
         """Puts the model's variables and hash tables back as they were when it was loaded."""
@@ -104,7 +134,7 @@ class Model:
         }
         return functools.partial(load, **keywords), (self._interpreter.file.contents(),)
 
-    def _runner(self, signature: str | None) -> _native.Runner:
+    def _runner(self, signature: str | None) -> _bound.BoundRunner:
         names = self.signatures
         if signature is None and names:
             signature = names[0] if len(names) == 1 else _DEFAULT_SIGNATURE
@@ -114,7 +144,7 @@ class Model:
             )
         with self._lock:
             if signature not in self._runners:
-                self._runners[signature] = self._interpreter.runner(signature)
+                self._runners[signature] = _bound.BoundRunner(self._interpreter, signature)
             return self._runners[signature]
 
 

@@ -78,6 +78,7 @@ class Runner:
         self._handle = handle
         self.inputs = self._list("input")
         self.outputs = self._list("output")
+        self._memories: dict[int, NDArray[Any] | None] = {}
 
     def _list(self, side: Literal["input", "output"]) -> dict[str, Tensor]:
         count, name_at, view_at = (
@@ -120,6 +121,12 @@ class Runner:
                 self._handle, index, tensor.view.type, data.ctypes.data, data.nbytes
             )
         )
+
+    def bind(self, number: int, memory: NDArray[Any] | None) -> None:
+        """Keeps `memory` alive for as long as this object."""
+        data, size = (None, 0) if memory is None else (memory.ctypes.data, memory.nbytes)
+        check(library.rp_runner_bind(self._handle, number, data, size))
+        self._memories[number] = memory
 
     def prepare(self) -> None:
         check(library.rp_runner_prepare(self._handle))

@@ -45,14 +45,32 @@ def _pack(values: NDArray[Any], type_name: str) -> NDArray[np.uint8]:
     return np.packbits(fields, bitorder="little")
 
 
+def _block_list(address: int | None, count: int) -> NDArray[Any]:
+    if not address:
+        return np.zeros(count)
+    tensor = _native.Tensor(_library.View.from_address(address))
+    data, type_name = tensor.copy_bytes(), tensor.info.type
+    if type_name == "bfloat16":
+        return (data.view(np.uint16).astype(np.uint32) << 16).view(np.float32)
+    return _unpack(data, type_name, count) if type_name in _PACKED_BITS else data.view(type_name)
+
+
 def _quantization_details(view: _library.View) -> dict[str, Any]:
     given = view.quantization.contents if view.quantization else _library.Quantization()
     is_single = given.count == 1 and not given.block_size
+    scales, zero_points = (
+        (
+            _block_list(given.block_scales, given.count),
+            _block_list(given.block_zero_points, given.count),
+        )
+        if given.block_size
+        else (given.scales[: given.count], given.zero_points[: given.count])
+    )
     return {
         "quantization": (view.scale, view.zero_point) if is_single else (0.0, 0),
         "quantization_parameters": {
-            "scales": np.array(given.scales[: given.count], np.float32),
-            "zero_points": np.array(given.zero_points[: given.count], np.int32),
+            "scales": np.array(scales, np.float32),
+            "zero_points": np.array(zero_points, np.int32),
             "quantized_dimension": given.axis,
             "block_size": given.block_size,
         },

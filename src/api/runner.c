@@ -1,6 +1,7 @@
 #include "api/handles.h"
 #include "graph/shape.h"
 #include "graph/string_block.h"
+#include "runtime/bound_memory.h"
 
 static rp_value *listed_value(const rp_runner *runner, rp_tensor_list list, int index) {
   return index >= 0 && index < list.count ? &runner->plan->graph.values[list.numbers[index]] : NULL;
@@ -153,9 +154,14 @@ static rp_status check_string_inputs(const rp_graph *graph) {
 static rp_status invoke(rp_plan *plan) {
   rp_start_call(&plan->runtime->environment);
   rp_thread_pool_revive(plan->runtime->environment.threads);
+  /* Not in prepare: a caller who exchanges two memories may prepare between the two steps. */
+  if (plan->is_built && plan->is_rebound && !rp_bound_places_hold(plan)) rp_plan_discard(plan);
+  plan->is_rebound = false;
   RP_TRY(prepare(plan));
   RP_TRY(check_string_inputs(&plan->graph));
-  return in_float_mode(rp_plan_run, plan);
+  RP_TRY(in_float_mode(rp_plan_run, plan));
+  rp_copy_late_results(plan);
+  return RP_OK;
 }
 
 rp_status rp_runner_invoke(rp_runner *runner) {
@@ -179,10 +185,12 @@ static rp_status bind(rp_plan *plan, rp_value *value, void *data, size_t bytes) 
                  (value->is_input || !value->def->view.is_constant),
              "a constant, a variable, or a type without a fixed size cannot be bound");
   RP_CHECK((uintptr_t)data % alignment == 0, "the memory is not aligned to %zu bytes", alignment);
-  if (data && plan->is_built && value->view.data == value->bound.data && value->view.data &&
+  if (data && plan->is_built && value->bound.data && !value->view.is_constant &&
       bytes >= value->view.bytes) {
-    value->view.data = data;
-    value->bound = (struct rp_bound_memory){data, bytes};
+    if (rp_lies_in_bound_memory(value)) value->view.data = data;
+    plan->is_rebound |= data != value->bound.data;
+    value->bound.data = data;
+    value->bound.bytes = bytes;
     return RP_OK;
   }
   rp_plan_discard(plan);
@@ -192,7 +200,7 @@ static rp_status bind(rp_plan *plan, rp_value *value, void *data, size_t bytes) 
     RP_TRY(rp_plan_initialize_value(plan, &own));
     *value = own;
   }
-  value->bound = (struct rp_bound_memory){data, bytes};
+  value->bound = (struct rp_bound_memory){data, bytes, false};
   value->is_kept |= !value->is_input;
   return RP_OK;
 }

@@ -1,7 +1,7 @@
 #include "format/tensor_reader.h"
 
-#include "base/half.h"
 #include "format/sparse.h"
+#include "graph/quantization.h"
 #include "graph/shape.h"
 #include "graph/string_block.h"
 #include "graph/type.h"
@@ -99,19 +99,6 @@ static rp_status read_data(rp_fb_table tensor, rp_fb_vector buffers, rp_arena *m
   return RP_OK;
 }
 
-/* Allocates a quantisation, whose two lists the caller fills. */
-static rp_quantization *add_quantization(rp_tensor *view, size_t count, rp_arena *memory,
-                                         float **scales, int32_t **zero_points) {
-  rp_quantization *made = rp_arena_take(memory, 1, sizeof *made);
-  *scales = rp_arena_take(memory, count, sizeof **scales);
-  *zero_points = rp_arena_take(memory, count, sizeof **zero_points);
-  if (!made || !*scales || !*zero_points) return NULL;
-  *made =
-      (rp_quantization){.count = (int32_t)count, .scales = *scales, .zero_points = *zero_points};
-  view->quantization = made;
-  return made;
-}
-
 static rp_status read_affine(rp_fb_table table, rp_arena *memory, rp_tensor *view) {
   const rp_fb_vector stored_scales = rp_fb_vector_of(table, QUANT_SCALE, sizeof(float));
   const rp_fb_vector stored_zeros = rp_fb_vector_of(table, QUANT_ZERO_POINT, sizeof(int64_t));
@@ -126,11 +113,13 @@ static rp_status read_affine(rp_fb_table table, rp_arena *memory, rp_tensor *vie
              "it has %zu scales along axis %d of shape %s", count, axis,
              RP_SHAPE_TEXT(&view->shape));
   }
-  float *scales;
-  int32_t *zero_points;
-  rp_quantization *quantization = add_quantization(view, count, memory, &scales, &zero_points);
-  RP_HAVE(quantization);
-  quantization->axis = axis;
+  rp_quantization *made = rp_arena_take(memory, 1, sizeof *made);
+  float *scales = rp_arena_take(memory, count, sizeof *scales);
+  int32_t *zero_points = rp_arena_take(memory, count, sizeof *zero_points);
+  RP_HAVE(made && scales && zero_points);
+  *made = (rp_quantization){
+      .count = (int32_t)count, .axis = axis, .scales = scales, .zero_points = zero_points};
+  view->quantization = made;
   for (size_t i = 0; i < count; i++) {
     const int64_t zero =
         stored_zeros.count ? rp_fb_int64_at(stored_zeros, i % stored_zeros.count) : 0;
@@ -154,12 +143,6 @@ static rp_status find_block_list(const rp_tensor_def *defs, size_t def_count, in
   return RP_OK;
 }
 
-static float read_scale(const rp_tensor *list, size_t index) {
-  if (list->type == RP_FLOAT32) return ((const float *)list->data)[index];
-  const uint16_t bits = ((const uint16_t *)list->data)[index];
-  return list->type == RP_FLOAT16 ? rp_float_from_half(bits) : rp_float_from_bfloat(bits);
-}
-
 /* The scales and zero points are other tensors of the subgraph. */
 static rp_status read_blockwise(rp_fb_table table, const rp_tensor_def *defs, size_t def_count,
                                 rp_arena *memory, rp_tensor *view) {
@@ -179,17 +162,14 @@ static rp_status read_blockwise(rp_fb_table table, const rp_tensor_def *defs, si
     RP_TRY(find_block_list(defs, def_count, zeros_number, RP_INTEGER_TYPES | RP_PACKED_TYPES,
                            blocks, &stored_zeros));
   }
-  float *scales;
-  int32_t *zero_points;
-  rp_quantization *quantization = add_quantization(view, blocks, memory, &scales, &zero_points);
-  RP_HAVE(quantization);
-  quantization->axis = last;
-  quantization->block_size = block_size;
-  for (size_t i = 0; i < blocks; i++) {
-    scales[i] = read_scale(stored_scales, i);
-    if (stored_zeros)
-      zero_points[i] = (int32_t)rp_read_integer(stored_zeros->data, stored_zeros->type, i);
-  }
+  rp_quantization *made = rp_arena_take(memory, 1, sizeof *made);
+  RP_HAVE(made);
+  *made = (rp_quantization){.count = (int32_t)blocks,
+                            .axis = last,
+                            .block_size = block_size,
+                            .block_scales = stored_scales,
+                            .block_zero_points = stored_zeros};
+  view->quantization = made;
   return RP_OK;
 }
 
@@ -204,8 +184,8 @@ static rp_status read_quantization(rp_fb_table tensor, const rp_tensor_def *defs
     RP_TRY(read_affine(table, memory, view));
   }
   if (view->quantization) {
-    view->scale = view->quantization->scales[0];
-    view->zero_point = view->quantization->zero_points[0];
+    view->scale = rp_scale_at(view->quantization, 0);
+    view->zero_point = rp_zero_point_at(view->quantization, 0);
   }
   return RP_OK;
 }

@@ -17,6 +17,8 @@ typedef struct rp_subgraph_calls {
   /* Plans it for what its input values now say of themselves. */
   rp_status (*plan)(rp_graph *child);
   rp_status (*run)(rp_graph *child);
+  /* Gives up its plan, and the memory of that. */
+  void (*discard)(rp_graph *child);
 } rp_subgraph_calls;
 
 typedef struct rp_environment {
@@ -37,6 +39,9 @@ typedef struct rp_environment {
   atomic_bool is_cancelled;
   uint64_t deadline;                   /* by rp_nanoseconds, or 0 */
   int loops_in_planning, replans_left; /* WHILE's */
+  /* Fingerprints of the latest decompositions that a fused kernel has matched. */
+  uint64_t passed_trials[16];
+  size_t passed_trial_count;
 } rp_environment;
 
 /* Forgets an earlier cancellation, and starts the clock. */

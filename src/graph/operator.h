@@ -51,6 +51,9 @@ typedef struct rp_operator {
   /* How the node runs in bands; `run` is NULL if it cannot. Follows infer and the other rewrites.
    * May be NULL. */
   rp_banding (*find_banding)(rp_op_context *context);
+  /* In place of in_place_inputs, where that depends on the node: the input in whose memory this
+   * output may lie, or -1. Follows infer. May be NULL. */
+  int (*find_updated_input)(const rp_op_context *context, int output);
   /* The types accepted for input `typed_input`, or for output 0 if there is no such input. The
    * runtime refuses others before init. 0 accepts all. */
   rp_types types;

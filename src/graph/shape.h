@@ -31,6 +31,15 @@ static inline size_t rp_shape_span(const rp_shape *shape, int first, int end) {
   return count;
 }
 
+/* For each axis, how many elements apart its positions lie in row-major order. */
+static inline void rp_dense_strides(const rp_shape *shape, size_t *strides) {
+  size_t stride = 1;
+  for (int axis = shape->rank - 1; axis >= 0; axis--) {
+    strides[axis] = stride;
+    stride *= (size_t)shape->dims[axis];
+  }
+}
+
 /* Adds a last dimension. Fails if it is negative or too large, or if the shape is full; so compute
  * dimensions in 64 bits and pass them through here. */
 rp_status rp_shape_append(rp_shape *shape, int64_t dim);

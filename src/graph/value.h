@@ -22,6 +22,7 @@ typedef struct rp_value {
   struct rp_bound_memory {
     void *data; /* the caller's, where a plan puts it; or NULL */
     size_t bytes;
+    bool is_copied_late; /* see runtime/bound_memory.h */
   } bound;
   rp_constancy constancy;
   bool is_input, is_output;

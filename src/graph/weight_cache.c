@@ -43,6 +43,7 @@ const void *rp_weight_cache_get(rp_weight_cache *cache, const rp_weight_key *key
       *bucket = found;
       pack(job, found->packed);
       if (cache->mapping) rp_mapping_evict(cache->mapping, key->data, key->data_bytes);
+      if (cache->mapping) rp_mapping_evict(cache->mapping, key->detail, key->detail_bytes);
     }
   }
   rp_lock_leave(&cache->lock);

@@ -8,8 +8,9 @@
 typedef struct rp_weight_key {
   const void *data; /* the constant, which must outlive the cache */
   size_t data_bytes;
-  const void *layout; /* any address that stands for the layout, such as a kernel table's */
-  const void *detail; /* something else that the bytes depend on, or NULL */
+  const void *layout;  /* any address that stands for the layout, such as a kernel table's */
+  const void *detail;  /* something else that the bytes depend on, or NULL */
+  size_t detail_bytes; /* if that is a constant too */
   size_t numbers[20];
 } rp_weight_key;
 

@@ -16,6 +16,13 @@ typedef struct rp_local_response {
   float bias, alpha, beta;
 } rp_local_response;
 
+/* Without a bias: x / sqrt(mean(x^2) + epsilon) * weights. With one, the row's mean is first taken
+ * from x, and the bias is added last. */
+typedef struct rp_standardization {
+  float epsilon;
+  const float *weights, *bias;
+} rp_standardization;
+
 typedef void rp_normalizer(rp_rows rows, float parameter);
 
 typedef struct rp_normalize_kernels {
@@ -24,6 +31,7 @@ typedef struct rp_normalize_kernels {
   rp_normalizer *unit_length; /* divides by the L2 norm, or by the parameter if that is larger */
   /* `squares` has room for length + 2 * radius floats. */
   void (*local_response)(rp_rows rows, rp_local_response response, float *squares);
+  void (*standardize)(rp_rows rows, rp_standardization how);
 } rp_normalize_kernels;
 
 RP_DECLARE_FAMILY(normalize)

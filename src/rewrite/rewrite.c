@@ -13,6 +13,8 @@ static const struct rule {
     {"fuse_gate", RP_AFTER_SHAPES, rp_fuse_gate},
     {"fuse_output_stage", RP_AFTER_SHAPES, rp_fuse_output_stage},
     {"drop_unused_nodes", RP_AFTER_SHAPES, rp_drop_unused_nodes},
+    {"fuse_attention", RP_BEFORE_MEMORY, rp_fuse_attention},
+    {"cancel_transposes", RP_BEFORE_MEMORY, rp_cancel_transposes},
     {"chain_bands", RP_BEFORE_MEMORY, rp_chain_bands},
 };
 

@@ -9,6 +9,8 @@ rp_status rp_drop_unused_nodes(rp_graph *graph);
 rp_status rp_fuse_padding(rp_graph *graph);
 rp_status rp_fuse_gate(rp_graph *graph);
 rp_status rp_fuse_output_stage(rp_graph *graph);
+rp_status rp_fuse_attention(rp_graph *graph);
+rp_status rp_cancel_transposes(rp_graph *graph);
 rp_status rp_chain_bands(rp_graph *graph);
 
 /* The node that makes `value`, if it is planned and nothing but one reader needs the value. */
@@ -25,6 +27,14 @@ static inline rp_status rp_absorb(rp_graph *graph, rp_node *producer, rp_node *f
   output->producer = (int)(producer - graph->nodes);
   follower->is_removed = true;
   return RP_OK;
+}
+
+/* The strides of a permutation's output, were it to leave its input's elements where they are. */
+static inline void rp_permute_strides(const rp_node *permutation, const size_t *input,
+                                      size_t *output) {
+  const int *order = rp_node_describe(permutation).order;
+  for (int axis = 0; axis < permutation->context.outputs[0]->shape.rank; axis++)
+    output[axis] = input[order[axis]];
 }
 
 /* Whether `value` could be overwritten between two nodes, so that a read must not move past them.

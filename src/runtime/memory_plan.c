@@ -2,6 +2,7 @@
 
 #include "graph/chain.h"
 #include "runtime/arena_layout.h"
+#include "runtime/bound_memory.h"
 
 typedef struct planner {
   rp_graph *graph;
@@ -63,7 +64,8 @@ static void assign_buffers(planner *state) {
     if (node->is_removed || rp_is_inside_chain(node)) continue;
     for (int i = 0; i < node->context.output_count; i++) {
       const rp_value *output = rp_node_output(node, i);
-      if (output->is_dynamic || output->bound.data || !rp_type_bits(output->view.type)) continue;
+      if (output->is_dynamic || rp_lies_in_bound_memory(output) || !rp_type_bits(output->view.type))
+        continue;
       if (i == 0 && !node->chain && updates_argument(node)) continue;
       rp_buffer *buffer = i == 0 ? find_shared_buffer(state, node, position) : NULL;
       if (!buffer) {
@@ -77,23 +79,8 @@ static void assign_buffers(planner *state) {
   }
 }
 
-/* A result that was folded keeps its own data too, since later plans rely on it. */
-static rp_status place_in_callers_memory(rp_value *value) {
-  const rp_tensor *view = &value->view;
-  RP_SUPPORT(!value->is_dynamic, "tensor %.80s is bound, but its size depends on data", view->name);
-  RP_CHECK(view->bytes <= value->bound.bytes, "tensor %.80s needs %zu bytes, but is bound to %zu",
-           view->name, view->bytes, value->bound.bytes);
-  if (view->is_constant) {
-    memcpy(value->bound.data, view->data, view->bytes);
-    return RP_OK;
-  }
-  rp_value_clear(value);
-  value->view.data = value->bound.data;
-  value->in_arena = !value->is_input;
-  return RP_OK;
-}
-
 static rp_status bind_arena(rp_plan *plan, planner *state) {
+  RP_TRY(rp_place_bound_values(plan));
   assign_buffers(state);
   size_t bytes;
   RP_TRY(rp_lay_out_arena(state->buffers, state->buffer_count, &bytes));
@@ -102,7 +89,6 @@ static rp_status bind_arena(rp_plan *plan, planner *state) {
   plan->arena_bytes = bytes;
   for (rp_value *value = plan->graph.values; value < plan->graph.values + plan->graph.value_count;
        value++) {
-    if (value->bound.data) RP_TRY(place_in_callers_memory(value));
     const rp_buffer *buffer = *slot_of(state, value);
     if (!buffer) continue;
     value->in_arena = true;

@@ -302,4 +302,7 @@ static rp_status build_child(rp_graph *child) { return rp_plan_build((rp_plan *)
 
 static rp_status run_child(rp_graph *child) { return rp_plan_run((rp_plan *)child); }
 
-const rp_subgraph_calls rp_plan_subgraph_calls = {open_child, build_child, run_child};
+static void discard_child(rp_graph *child) { rp_plan_discard((rp_plan *)child); }
+
+const rp_subgraph_calls rp_plan_subgraph_calls = {open_child, build_child, run_child,
+                                                  discard_child};

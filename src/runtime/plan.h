@@ -33,6 +33,7 @@ typedef struct rp_plan {
   void *arena;
   size_t arena_bytes;
   bool is_built;
+  bool has_late_results, is_rebound; /* see bound_memory.h; the second since the last check */
   void (*after_node)(int number, void *user); /* may be NULL */
   void *observer;
 } rp_plan;

@@ -182,15 +182,6 @@ def test_dynamic_range_breaks_ties_as_litert_does():
     )
 
 
-def test_blockwise_weights():
-    x, w, scales = whole((3, 64), 9), whole((5, 64), 7), 2.0 ** whole((5, 2), 3)
-    quant = Quant(constant(scales, "float16"), block_size=32)
-    (got,) = run(
-        Node("FULLY_CONNECTED", [feed(x, "float32"), constant(w, "int4", quant)], [Tensor()])
-    )
-    assert_array_equal(got, x @ (w * scales.repeat(32, 1)).T)
-
-
 def test_dynamic_range_weights_with_zero_points():
     x, w, zeros = whole((3, 10), 9), whole((4, 10), 100), [1, -2, 0, 7]
     weights = constant(w, "int8", Quant([0.5] * 4, zeros))

@@ -47,7 +47,7 @@ def test_the_public_names(redpoll):
     assert set(redpoll.__all__) == names
     assert {name for name in vars(redpoll) if name[0] != "_"} - {"compat", "interpreter"} == names
     members = {name for name in vars(redpoll.Model) if name[0] != "_"}
-    assert members == {"inputs", "outputs", "reset", "signatures"}
+    assert members == {"bind", "inputs", "outputs", "reset", "signatures"}
     assert run_program("redpoll", "--version").stdout == f"redpoll {redpoll.__version__}\n"
     assert (redpoll.include_dir() / "redpoll/op.h").is_file()
     assert (redpoll.include_dir().parent / "py.typed").is_file()

@@ -24,8 +24,10 @@ static rp_status read_quantization(const TfLiteAffineQuantization *affine, rp_ar
   int32_t *zero_points = rp_arena_take(memory, (size_t)count, sizeof *zero_points);
   RP_HAVE(quantization && zero_points);
   for (int i = 0; i < count; i++) zero_points[i] = stored->data[stored->size == 1 ? 0 : i];
-  *quantization =
-      (rp_quantization){count, affine->quantized_dimension, 0, affine->scale->data, zero_points};
+  *quantization = (rp_quantization){.count = count,
+                                    .axis = affine->quantized_dimension,
+                                    .scales = affine->scale->data,
+                                    .zero_points = zero_points};
   view->quantization = quantization;
   view->scale = quantization->scales[0];
   view->zero_point = zero_points[0];

@@ -138,4 +138,29 @@ static void local_response(rp_rows rows, rp_local_response response, float *squa
   }
 }
 
-RP_DEFINE_FAMILY(normalize) = {softmax, log_softmax, unit_length, local_response};
+RP_INLINE vf mean_of(rp_fold_kind kind, const float *row, size_t length) {
+  return merge_lanes(RP_FOLD_SUM, fold_float_run(kind, row, length)) / (float)length;
+}
+
+static void standardize(rp_rows rows, rp_standardization how) {
+  const size_t rest = last_part(rows.length, LANES), whole = rows.length - rest;
+  for (size_t row = 0; row < rows.count; row++) {
+    const float *from = rows.input + row * rows.length;
+    float *to = rows.output + row * rows.length;
+    if (how.bias) {
+      const vf mean = mean_of(RP_FOLD_SUM, from, rows.length);
+      for (size_t i = 0; i < whole; i += LANES) vf_store(to + i, vf_load(from + i) - mean);
+      vf_store_part(to + whole, vf_load_part(from + whole, rest) - mean, rest);
+      from = to;
+    }
+    const vf by = 1 / vf_sqrt(mean_of(RP_FOLD_NORM, from, rows.length) + how.epsilon);
+    for (size_t i = 0; i < whole; i += LANES) {
+      const vf scaled = vf_load(from + i) * by * vf_load(how.weights + i);
+      vf_store(to + i, how.bias ? scaled + vf_load(how.bias + i) : scaled);
+    }
+    const vf last = vf_load_part(from + whole, rest) * by * vf_load_part(how.weights + whole, rest);
+    vf_store_part(to + whole, how.bias ? last + vf_load_part(how.bias + whole, rest) : last, rest);
+  }
+}
+
+RP_DEFINE_FAMILY(normalize) = {softmax, log_softmax, unit_length, local_response, standardize};

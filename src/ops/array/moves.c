@@ -127,19 +127,27 @@ void rp_pad_box(const rp_op_context *context, const rp_tensor *to, const rp_tens
   }
 }
 
+void rp_plan_gathering(rp_strided_copy *copy, rp_type type, const rp_shape *result,
+                       const size_t *strides) {
+  rp_copy_start(copy, rp_item_size(type));
+  ptrdiff_t stride = 1;
+  for (int axis = result->rank - 1; axis >= 0 && copy->run != 0; axis--) {
+    rp_copy_repeat(copy, result->dims[axis], (ptrdiff_t)strides[axis], stride);
+    stride *= result->dims[axis];
+  }
+}
+
 void rp_plan_permutation(rp_strided_copy *copy, rp_type type, int rank, const int32_t *dims,
                          const int *order) {
-  ptrdiff_t strides[RP_MAX_RANK], stride = 1;
-  for (int axis = rank - 1; axis >= 0; axis--) {
-    strides[axis] = stride;
-    stride *= dims[axis];
+  rp_shape shape = {.rank = rank};
+  size_t dense[RP_MAX_RANK], strides[RP_MAX_RANK];
+  memcpy(shape.dims, dims, (size_t)rank * sizeof *dims);
+  rp_dense_strides(&shape, dense);
+  for (int axis = 0; axis < rank; axis++) {
+    shape.dims[axis] = dims[order[axis]];
+    strides[axis] = dense[order[axis]];
   }
-  rp_copy_start(copy, rp_item_size(type));
-  stride = 1;
-  for (int axis = rank - 1; axis >= 0 && copy->run != 0; axis--) {
-    rp_copy_repeat(copy, dims[order[axis]], strides[order[axis]], stride);
-    stride *= dims[order[axis]];
-  }
+  rp_plan_gathering(copy, type, &shape, strides);
 }
 
 rp_status rp_zero_item(const rp_tensor *tensor, rp_item *zero) {

@@ -45,6 +45,10 @@ void rp_copy_box(const rp_op_context *context, const rp_tensor *to, const rp_ten
 void rp_pad_box(const rp_op_context *context, const rp_tensor *to, const rp_tensor *from,
                 const rp_span *spans, const void *item);
 
+/* Plans the copy of a result of these dimensions from elements that lie `strides` apart. */
+void rp_plan_gathering(rp_strided_copy *copy, rp_type type, const rp_shape *result,
+                       const size_t *strides);
+
 /* Plans the copy in which axis i of the result is axis order[i] of a source of these dimensions. */
 void rp_plan_permutation(rp_strided_copy *copy, rp_type type, int rank, const int32_t *dims,
                          const int *order);

@@ -3,11 +3,16 @@
 
 enum { INPUT, PERMUTATION };
 
+typedef struct transposition {
+  rp_strided_copy copy;
+  int order[RP_MAX_RANK];
+} transposition;
+
 static rp_status infer_transpose(rp_op_context *context) {
   const rp_tensor *input = context->inputs[INPUT], *permutation = context->inputs[PERMUTATION];
   rp_shape shape = input->shape;
   RP_TRY(rp_expect_integers(permutation, "the permutation", shape.rank));
-  int order[RP_MAX_RANK];
+  int *order = ((transposition *)context->state)->order;
   uint32_t seen = 0;
   for (int i = 0; i < shape.rank; i++) {
     RP_TRY(rp_resolve_axis(rp_integer_at(permutation, (size_t)i), shape.rank, &order[i]));
@@ -19,14 +24,21 @@ static rp_status infer_transpose(rp_op_context *context) {
   return rp_op_set_output(context, 0, input->type, &shape);
 }
 
+static rp_meaning describe(const rp_op_context *context) {
+  const bool has_plain_items = rp_type_bits(context->inputs[INPUT]->type) >= 8;
+  return (rp_meaning){.kind = has_plain_items ? RP_MEANS_PERMUTATION : RP_MEANS_OTHER,
+                      .order = ((const transposition *)context->state)->order};
+}
+
 const rp_operator rp_op_transpose = {
     .op = {.name = "TRANSPOSE",
            .inputs = "input; perm",
            .outputs = "output",
-           .state_size = sizeof(rp_strided_copy),
+           .state_size = sizeof(transposition),
            .infer = infer_transpose,
            .invoke = rp_invoke_copy},
     .lower = rp_lower_planned_copy,
+    .describe = describe,
     .types = RP_DATA_TYPES,
     .shape_inputs = RP_INPUT(PERMUTATION),
 };

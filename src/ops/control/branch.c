@@ -1,16 +1,17 @@
-/* Operators that run one of their subgraphs, once: IF and STABLEHLO_CASE choose it by their first
- * input and pass it the others, and STABLEHLO_COMPOSITE has only its decomposition. */
+/* IF and STABLEHLO_CASE: the first input chooses a subgraph, which gets the others and runs once.
+ */
 #include "ops/control/child.h"
+
+enum { FIRST_ARGUMENT = 1 };
 
 typedef struct choice {
   rp_graph **branches;
   size_t count;
-  int first_argument;
 } choice;
 
-static rp_status make_branches(rp_op_context *context, size_t count, int first_argument) {
+static rp_status make_branches(rp_op_context *context, size_t count) {
   choice *self = context->state;
-  *self = (choice){rp_node_memory(context, count, sizeof(rp_graph *)), count, first_argument};
+  *self = (choice){rp_node_memory(context, count, sizeof(rp_graph *)), count};
   RP_HAVE(self->branches);
   return RP_OK;
 }
@@ -18,29 +19,28 @@ static rp_status make_branches(rp_op_context *context, size_t count, int first_a
 static rp_status open_branch(rp_op_context *context, size_t branch, int32_t subgraph,
                              const char *role) {
   const choice *self = context->state;
-  return rp_child_open(context, subgraph, role, context->input_count - self->first_argument,
+  return rp_child_open(context, subgraph, role, context->input_count - FIRST_ARGUMENT,
                        context->output_count, &self->branches[branch]);
 }
 
 static rp_status infer(rp_op_context *context) {
   const choice *self = context->state;
-  if (self->first_argument > 0)
-    RP_TRY(rp_expect_count(context->inputs[0], "the input that chooses the branch", 1));
+  RP_TRY(rp_expect_count(context->inputs[0], "the input that chooses the branch", 1));
   for (size_t branch = 0; branch < self->count; branch++)
-    RP_TRY(rp_child_plan_call(context, self->branches[branch], self->first_argument));
+    RP_TRY(rp_child_plan_call(context, self->branches[branch], FIRST_ARGUMENT));
   return rp_infer_from_children(context, self->branches, self->count);
 }
 
 static rp_status run_branch(rp_op_context *context, size_t branch) {
   const choice *self = context->state;
-  return rp_child_call(context, self->branches[branch], self->first_argument);
+  return rp_child_call(context, self->branches[branch], FIRST_ARGUMENT);
 }
 
 enum { THEN, ELSE, IF_BRANCH_COUNT };
 
 static rp_status init_if(rp_op_context *context) {
   const rp_fb_table options = rp_builtin_options(context, RP_OPTIONS_IF);
-  RP_TRY(make_branches(context, IF_BRANCH_COUNT, 1));
+  RP_TRY(make_branches(context, IF_BRANCH_COUNT));
   RP_TRY(open_branch(context, THEN, rp_fb_int32(options, THEN, 0), "a branch"));
   return open_branch(context, ELSE, rp_fb_int32(options, ELSE, 0), "a branch");
 }
@@ -69,7 +69,7 @@ static rp_status init_case(rp_op_context *context) {
   const rp_fb_vector numbers = rp_fb_vector_of(
       rp_builtin_options(context, RP_OPTIONS_STABLEHLO_CASE), BRANCHES, sizeof(int32_t));
   RP_CHECK(numbers.count > 0, "it has no branches");
-  RP_TRY(make_branches(context, numbers.count, 1));
+  RP_TRY(make_branches(context, numbers.count));
   for (size_t branch = 0; branch < numbers.count; branch++)
     RP_TRY(open_branch(context, branch, rp_fb_int32_at(numbers, branch), "a branch"));
   return RP_OK;
@@ -92,25 +92,4 @@ const rp_operator rp_op_stablehlo_case = {
     .types = RP_INDEX_TYPES,
     .flags = RP_OP_STATEFUL,
     .notes = "The type is the index's. An index out of range runs the last branch.",
-};
-
-static rp_status init_composite(rp_op_context *context) {
-  enum { DECOMPOSITION = 1 };
-  const rp_fb_table options = rp_builtin_options(context, RP_OPTIONS_STABLEHLO_COMPOSITE);
-  RP_TRY(make_branches(context, 1, 0));
-  return open_branch(context, 0, rp_fb_int32(options, DECOMPOSITION, 0), "the decomposition");
-}
-
-static rp_status invoke_composite(rp_op_context *context) { return run_branch(context, 0); }
-
-const rp_operator rp_op_stablehlo_composite = {
-    .op = {.name = "STABLEHLO_COMPOSITE",
-           .inputs = "arguments?: N * T",
-           .outputs = "results?: M * T",
-           .state_size = sizeof(choice),
-           .init = init_composite,
-           .infer = infer,
-           .invoke = invoke_composite},
-    .flags = RP_OP_STATEFUL,
-    .notes = "It runs its decomposition, whatever its name and attributes.",
 };

@@ -16,7 +16,7 @@ typedef struct lookup {
 static bool holds_signed_values(const rp_tensor *table) {
   if (table->type != RP_UINT8) return table->type != RP_UINT4;
   for (int32_t i = 0; table->quantization && i < table->quantization->count; i++) {
-    if (table->quantization->zero_points[i] != 0) return false;
+    if (rp_zero_point_at(table->quantization, (size_t)i) != 0) return false;
   }
   return true;
 }
@@ -108,8 +108,8 @@ static void dequantize_rows(const void *opaque, size_t first, size_t end, size_t
     for (size_t block = 0; block < blocks; block++) {
       const size_t source = work->rows[i] * blocks + block, target = (i * blocks + block) * length;
       const size_t entry = quantization->count == 1 ? 0 : source;
-      const float scale = quantization->scales[entry],
-                  zero = (float)quantization->zero_points[entry];
+      const float scale = rp_scale_at(quantization, entry),
+                  zero = (float)rp_zero_point_at(quantization, entry);
       if (work->output->type == RP_FLOAT32) {
         work->kernels->dequantize((float *)work->output->data + target, &table, source * length,
                                   length, scale, zero);

@@ -39,7 +39,7 @@ static void scale_block(const rp_tensor *input, size_t first, float *values, siz
   const rp_quantization *q = input->quantization;
   rp_scale_cursor at = rp_scale_cursor_at(input, first);
   for (size_t i = 0; i < count; i++, rp_scale_cursor_step(&at))
-    values[i] = (values[i] - (float)q->zero_points[at.index]) * q->scales[at.index];
+    values[i] = (values[i] - (float)rp_zero_point_at(q, at.index)) * rp_scale_at(q, at.index);
 }
 
 static void dequantize_blocks(const void *job, size_t first, size_t end, size_t thread) {

@@ -40,6 +40,14 @@ static uint32_t types_key(const rp_op_context *context, int operand_count) {
   return key;
 }
 
+static void plan_walk(rp_op_context *context, const rp_shape *const *shapes,
+                      const rp_shape *output) {
+  rp_elementwise *self = context->state;
+  rp_broadcast_plan(&self->plan, shapes, output);
+  self->is_one_call = self->plan.rank <= 1 &&
+                      !rp_is_worth_threads(context, (double)self->plan.count * self->cycles);
+}
+
 rp_status rp_plan_elementwise(rp_op_context *context, const rp_shape *const *shapes,
                               rp_chooser *choose) {
   rp_elementwise *self = context->state;
@@ -58,10 +66,30 @@ rp_status rp_plan_elementwise(rp_op_context *context, const rp_shape *const *sha
       plan->sizes[i] = rp_item_size(context->inputs[i]->type);
     plan->output_size = rp_item_size(output->type);
   }
-  rp_broadcast_plan(plan, shapes, &output->shape);
-  self->is_one_call =
-      plan->rank <= 1 && !rp_is_worth_threads(context, (double)plan->count * self->cycles);
+  plan_walk(context, shapes, &output->shape);
+  self->is_reordered = false;
   return RP_OK;
+}
+
+void rp_reorder_elementwise(rp_op_context *context, const size_t *strides) {
+  const rp_shape *output = &context->outputs[0]->shape;
+  rp_shape stored[1 + RP_MAX_OPERANDS] = {0};
+  for (int axis = 0; axis < output->rank; axis++) {
+    if (output->dims[axis] == 1) continue;
+    int place = 0;
+    for (int other = 0; other < output->rank; other++)
+      place += output->dims[other] != 1 && strides[other] > strides[axis];
+    for (int i = 0; i <= context->input_count; i++) {
+      const rp_shape *shape = i == 0 ? output : &context->inputs[i - 1]->shape;
+      const int own_axis = axis - (output->rank - shape->rank);
+      stored[i].dims[place] = own_axis < 0 ? 1 : shape->dims[own_axis];
+      stored[i].rank++;
+    }
+  }
+  const rp_shape *shapes[RP_MAX_OPERANDS];
+  for (int i = 0; i < RP_MAX_OPERANDS; i++) shapes[i] = &stored[1 + i];
+  plan_walk(context, shapes, &stored[0]);
+  ((rp_elementwise *)context->state)->is_reordered = true;
 }
 
 rp_status rp_infer_elementwise(rp_op_context *context, rp_type output_type, rp_chooser *choose) {
@@ -115,7 +143,8 @@ rp_banding rp_find_elementwise_banding(rp_op_context *context) {
   rp_banding banding = {.run = run_band, .cycles = (double)self->plan.count * self->cycles};
   for (int i = 0; i < context->input_count; i++) {
     const rp_tensor *input = context->inputs[i];
-    if (input->shape.rank == output->shape.rank || rp_count(input) == rp_count(output))
+    if ((input->shape.rank == output->shape.rank && !self->is_reordered) ||
+        rp_count(input) == rp_count(output))
       banding.inputs |= RP_INPUT(i);
   }
   return banding;

@@ -20,7 +20,7 @@ typedef struct rp_elementwise {
   const void *parameters;
   double cycles;
   rp_data_check *check; /* may be NULL */
-  bool is_one_call;
+  bool is_one_call, is_reordered;
   uint32_t chosen_types;
   rp_broadcast plan;
   struct rp_widening {
@@ -62,6 +62,14 @@ void rp_run_elementwise(const rp_op_context *context, rp_row whole);
 
 /* A whole invoke. */
 rp_status rp_invoke_elementwise(rp_op_context *context);
+
+static inline bool rp_can_reorder_elementwise(const rp_op_context *context) {
+  return rp_node_of(context)->op->op.invoke == rp_invoke_elementwise;
+}
+
+/* For such a node, after infer: the output's axes lie in memory with these strides, which leave no
+ * gaps, and those of every input lie in the same order. */
+void rp_reorder_elementwise(rp_op_context *context, const size_t *strides);
 
 /* The find_banding that goes with it. */
 rp_banding rp_find_elementwise_banding(rp_op_context *context);

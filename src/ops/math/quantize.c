@@ -84,9 +84,9 @@ static rp_status invoke(rp_op_context *context) {
   if (rp_type_in(output->type, RP_PACKED_TYPES)) memset(output->data, 0, output->bytes);
   for (size_t i = 0, count = rp_count(output); i < count; i++, rp_scale_cursor_step(&at)) {
     const rp_stored_form form = {
-        .zero = q->zero_points[at.index], .min = range.min, .max = range.max};
+        .zero = rp_zero_point_at(q, at.index), .min = range.min, .max = range.max};
     rp_write_integer(output->data, output->type, i,
-                     rp_store_steps(&form, roundf(input[i] / q->scales[at.index])));
+                     rp_store_steps(&form, roundf(input[i] / rp_scale_at(q, at.index))));
   }
   return RP_OK;
 }

@@ -187,6 +187,14 @@ static rp_banding find_banding(rp_op_context *context) {
   return banding;
 }
 
+static rp_meaning describe(const rp_op_context *context) {
+  const batch_matmul *self = context->state;
+  const bool is_plain = context->inputs[LEFT]->type == RP_FLOAT32 &&
+                        context->inputs[RIGHT]->type == RP_FLOAT32 && !self->transposes[LEFT];
+  return (rp_meaning){.kind = is_plain ? RP_MEANS_MATRIX_PRODUCT : RP_MEANS_OTHER,
+                      .transposes_right = self->transposes[RIGHT]};
+}
+
 const rp_operator rp_op_batch_matmul = {
     .op = {.name = "BATCH_MATMUL",
            .inputs = "x; y",
@@ -197,6 +205,7 @@ const rp_operator rp_op_batch_matmul = {
            .invoke = invoke},
     .prepare = prepare,
     .lower = lower,
+    .describe = describe,
     .find_banding = find_banding,
     .types = RP_T(FLOAT32) | RP_T(INT8) | RP_T(INT16),
     .flags = RP_OP_FUSES_CLAMP | RP_OP_FUSES_SUM,

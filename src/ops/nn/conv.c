@@ -118,7 +118,7 @@ static rp_status infer(rp_op_context *context) {
 
 static bool has_one_scale(const rp_quantization *quantization) {
   for (int32_t i = 1; quantization && i < quantization->count; i++) {
-    if (quantization->scales[i] != quantization->scales[0]) return false;
+    if (rp_scale_at(quantization, (size_t)i) != rp_scale_at(quantization, 0)) return false;
   }
   return true;
 }

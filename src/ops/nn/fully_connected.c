@@ -1,6 +1,7 @@
 /* FULLY_CONNECTED: the input, cut into rows as long as those of the weights, times their transpose.
  */
 #include "ops/nn/layer.h"
+#include "ops/nn/nibble_product.h"
 #include "ops/support/quantization.h"
 
 enum { INPUT, WEIGHTS, BIAS };
@@ -11,6 +12,7 @@ typedef struct fully_connected {
   size_t rows;
   rp_value unshuffled;
   rp_product *product;
+  rp_nibble_product *nibbles; /* instead, unless it is NULL */
 } fully_connected;
 
 /* An early format for LSTM cells: blocks of 4 rows by 16 columns, with the sign bit flipped. */
@@ -102,9 +104,11 @@ static rp_product_spec specify(const rp_op_context *context) {
 }
 
 static rp_status prepare(rp_op_context *context) {
+  fully_connected *self = context->state;
   const rp_product_spec spec = specify(context);
-  return rp_product_prepare(context, &spec, &(size_t){0},
-                            &((fully_connected *)context->state)->product);
+  self->nibbles = NULL;
+  if (rp_suits_nibbles(&spec)) return rp_nibble_product_prepare(context, &spec, &self->nibbles);
+  return rp_product_prepare(context, &spec, &(size_t){0}, &self->product);
 }
 
 static rp_status lower(rp_op_context *context, struct rp_lowering *into) {
@@ -117,13 +121,21 @@ static rp_status lower(rp_op_context *context, struct rp_lowering *into) {
 static rp_status invoke(rp_op_context *context) {
   const fully_connected *self = context->state;
   if (self->is_shuffled) memset(context->outputs[1]->data, 0, context->outputs[1]->bytes);
-  rp_product_run(context, self->product, rp_layer_call(context));
+  if (self->nibbles) {
+    rp_nibble_product_run(context, self->nibbles, rp_layer_call(context));
+  } else {
+    rp_product_run(context, self->product, rp_layer_call(context));
+  }
   return RP_OK;
 }
 
 static void run_band(const rp_op_context *context, rp_band rows) {
   const fully_connected *self = context->state;
-  rp_product_run_rows(context, self->product, rp_layer_call(context), rows);
+  if (self->nibbles) {
+    rp_nibble_product_run_rows(context, self->nibbles, rp_layer_call(context), rows);
+  } else {
+    rp_product_run_rows(context, self->product, rp_layer_call(context), rows);
+  }
 }
 
 static rp_banding find_banding(rp_op_context *context) {
@@ -149,6 +161,6 @@ const rp_operator rp_op_fully_connected = {
     .flags = RP_OP_FUSES_CLAMP | RP_OP_FUSES_SUM,
     .half_inputs = RP_INPUT(WEIGHTS) | RP_INPUT(BIAS),
     .notes =
-        "The weights may be int8, int4 or int2 for any input, and int16 for int16. Blockwise "
-        "weights are expanded to float32.",
+        "The weights may be int8, int4 or int2 for any input, and int16 for int16. Those of "
+        "a float32 input may have a scale for each block.",
 };

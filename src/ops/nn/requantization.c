@@ -84,6 +84,6 @@ float rp_real_weight(const rp_tensor *weights, size_t index) {
     entry = index / rp_shape_span(&weights->shape, quantization->axis + 1, weights->shape.rank);
   }
   entry %= (size_t)quantization->count;
-  return quantization->scales[entry] *
-         (float)(rp_integer_at(weights, index) - quantization->zero_points[entry]);
+  return rp_scale_at(quantization, entry) *
+         (float)(rp_integer_at(weights, index) - rp_zero_point_at(quantization, entry));
 }

@@ -180,18 +180,24 @@ static rp_banding find_banding(rp_op_context *context) {
                       .cycles = element_cycles(context) * (double)rp_count(context->inputs[0])};
 }
 
-#define NORMALIZATION(op_name, kind, more_types, text)                                     \
-  {                                                                                        \
-    .op = {.name = (op_name),                                                              \
-           .inputs = "input",                                                              \
-           .outputs = "output",                                                            \
-           .state_size = sizeof(normalize),                                                \
-           .init = init,                                                                   \
-           .infer = infer,                                                                 \
-           .invoke = invoke},                                                              \
-    .prepare = prepare, .lower = lower, .find_banding = find_banding,                      \
-    .types = RP_T(FLOAT32) | RP_T(FLOAT16) | (more_types), .in_place_inputs = RP_INPUT(0), \
-    .variant = (kind), .notes = (text)                                                     \
+static rp_meaning describe(const rp_op_context *context) {
+  const bool is_plain = rp_variant(context) == SOFTMAX && context->inputs[0]->type == RP_FLOAT32 &&
+                        ((const normalize *)context->state)->parameter == 1;
+  return (rp_meaning){.kind = is_plain ? RP_MEANS_SOFTMAX : RP_MEANS_OTHER};
+}
+
+#define NORMALIZATION(op_name, kind, more_types, text)                                      \
+  {                                                                                         \
+    .op = {.name = (op_name),                                                               \
+           .inputs = "input",                                                               \
+           .outputs = "output",                                                             \
+           .state_size = sizeof(normalize),                                                 \
+           .init = init,                                                                    \
+           .infer = infer,                                                                  \
+           .invoke = invoke},                                                               \
+    .prepare = prepare, .lower = lower, .describe = describe, .find_banding = find_banding, \
+    .types = RP_T(FLOAT32) | RP_T(FLOAT16) | (more_types), .in_place_inputs = RP_INPUT(0),  \
+    .variant = (kind), .notes = (text)                                                      \
   }
 
 const rp_operator rp_op_softmax =

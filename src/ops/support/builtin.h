@@ -6,6 +6,7 @@
 #include "format/flatbuffer.h"
 #include "format/opcodes.h"
 #include "graph/environment.h"
+#include "graph/quantization.h"
 #include "graph/shape.h"
 
 /* ---- The node ---- */

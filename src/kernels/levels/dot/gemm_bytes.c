@@ -2,6 +2,7 @@
 #define SUM_REGISTERS 2
 #endif
 
+#include "kernels/levels/dot/quantize_floats.h"
 #include "kernels/levels/gemm_tiles.h"
 #include "kernels/simd/dot.h"
 
@@ -256,29 +257,12 @@ static void from_words(void *operands, const int16_t *words, size_t count, bool 
     to[i] = (dot_operand)(((words[i] >> shift & 0xff) ^ flip) - OPERAND_OFFSET);
 }
 
-RP_INLINE vf load_up_to(const float *from, size_t start, size_t count) {
-  return start + LANES <= count ? vf_load(from + start)
-         : start < count        ? vf_load_part(from + start, count - start)
-                                : vf_splat(0);
-}
-
-/* Ties go away from zero, as in LiteRT's reference. They are no rarity: in a picture scaled to
- * between -1 and 1, every value is one. */
 static void from_floats(void *operands, const float *floats, size_t count, rp_row_scale scale) {
   const float inverse = 1 / scale.scale;
   const vs zero = vs_splat((int16_t)scale.zero);
-  const vi almost_half = (vi)vf_splat(0x1.fffffep-2F);
-  for (size_t i = 0; i < count; i += VECTOR_BYTES) {
-    vi parts[4];
-    RP_UNROLL
-    for (size_t part = 0; part < 4; part++) {
-      const vf steps =
-          vf_max(load_up_to(floats, i + part * LANES, count) * inverse, vf_splat(-UINT8_MAX));
-      parts[part] = vi_truncate(steps + (vf)(almost_half | ((vi)steps & INT32_MIN)));
-    }
+  for (size_t i = 0; i < count; i += VECTOR_BYTES)
     dot_store_operands((dot_operand *)operands + i,
-                       vb_pack(parts[0], parts[1], parts[2], parts[3], zero));
-  }
+                       quantize_floats(floats, i, count, inverse, zero));
 }
 
 static void from_constant(void *operands, uint8_t value, size_t count) {

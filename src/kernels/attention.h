@@ -1,0 +1,44 @@
+/* The steps of attention beside its softmax. Nothing is packed, so a cache is read where it lies.
+ */
+#ifndef RP_KERNELS_ATTENTION_H
+#define RP_KERNELS_ATTENTION_H
+
+#include "kernels/family.h"
+
+/* output[row][column] = sum over k of left[row][k] * right(k, column). Strides count floats, and no
+ * size is 0. */
+typedef struct rp_plain_product {
+  size_t rows, depth, columns;
+  const float *left, *right;
+  float *output;
+  size_t left_stride, right_stride, output_stride;
+} rp_plain_product;
+
+/* One query's mask: floats that are added to its scores, or bools where false stands for a score of
+ * RP_MASKED_SCORE. */
+typedef struct rp_mask_row {
+  const void *data;
+  bool is_bool;
+} rp_mask_row;
+
+/* What litert-torch writes. */
+#define RP_MASKED_SCORE (-10000.0F)
+/* Adding this or less leaves a key no weight. */
+#define RP_CLOSED_MASK (-1e30F)
+
+typedef struct rp_attention_kernels {
+  /* right(k, column) is right[k * stride + column]. It adds in the order of gemm_float. */
+  void (*mix_rows)(const rp_plain_product *job);
+  /* right(k, column) is right[column * stride + k]. For few rows. */
+  void (*dot_rows)(const rp_plain_product *job);
+  void (*scale_row)(float *to, const float *from, size_t count, float scale);
+  /* score = cap * tanh(score / cap) */
+  void (*cap_scores)(float *scores, size_t count, float cap);
+  void (*mask_scores)(float *scores, size_t count, rp_mask_row mask);
+  /* The keys from the first open one to the last; all of them if none is open. */
+  void (*find_open_keys)(rp_mask_row mask, size_t count, size_t *first, size_t *end);
+} rp_attention_kernels;
+
+RP_DECLARE_FAMILY(attention)
+
+#endif

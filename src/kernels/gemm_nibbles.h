@@ -1,0 +1,58 @@
+/* The dynamic-range product of gemm.h for int4 weights, which stay four bits wide:
+ *
+ *   output[row][column] = bias + row scale * column scale * sum over blocks of
+ *                         block scale * sum over the block of (input - row zero) * weight
+ *
+ * The sums within a block are exact. The layouts of panels and rows are the kernel's own. */
+#ifndef RP_KERNELS_GEMM_NIBBLES_H
+#define RP_KERNELS_GEMM_NIBBLES_H
+
+#include "base/arithmetic.h"
+#include "kernels/gemm.h"
+
+/* A block is some whole runs of this many weights. */
+enum { RP_NIBBLE_RUN = 32 };
+
+/* Neither is 0. */
+typedef struct rp_nibble_depth {
+  size_t blocks, block_runs;
+} rp_nibble_depth;
+
+static inline size_t rp_nibble_count(rp_nibble_depth depth) {
+  return depth.blocks * depth.block_runs * RP_NIBBLE_RUN;
+}
+
+/* Before its weights, a panel has a float for each column and a half for each of its blocks. */
+static inline size_t rp_nibble_header_bytes(rp_nibble_depth depth, size_t lanes) {
+  return (1 + rp_divide_up(depth.blocks, 2)) * lanes * sizeof(float);
+}
+
+static inline size_t rp_nibble_panel_bytes(rp_nibble_depth depth, size_t lanes) {
+  return rp_size_add(rp_nibble_header_bytes(depth, lanes),
+                     rp_size_multiply(rp_nibble_count(depth) / 2, lanes));
+}
+
+static inline size_t rp_nibble_row_bytes(rp_nibble_depth depth) {
+  return rp_round_up(rp_nibble_count(depth) + depth.blocks * sizeof(int32_t), RP_OPERAND_SLACK);
+}
+
+/* Of `gemm` it reads neither the segments nor, of what concerns integers, more than the scales. */
+typedef struct rp_nibble_gemm {
+  rp_gemm gemm;
+  rp_nibble_depth depth;
+} rp_nibble_gemm;
+
+typedef struct rp_gemm_nibbles_kernels {
+  rp_gemm_shape shape;
+  void (*multiply)(const rp_nibble_gemm *job);
+  /* Writes a panel from `lanes` columns of weights, packed as in a file, and of float16 scales. */
+  void (*pack)(void *panel, const uint8_t *const *columns, const uint16_t *const *scales,
+               rp_nibble_depth depth);
+  /* Writes a row, aligned to 4 bytes, from `count` floats and then zeros. */
+  void (*quantize)(void *row, const float *floats, size_t count, rp_row_scale scale,
+                   rp_nibble_depth depth);
+} rp_gemm_nibbles_kernels;
+
+RP_DECLARE_DOT_FAMILY(gemm_nibbles)
+
+#endif

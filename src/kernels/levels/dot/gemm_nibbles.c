@@ -1,0 +1,179 @@
+/* Weights are stored plus 8, so that a mask makes operands of them. A panel has, for each column,
+ * the sum of its real weights; then the blocks' scales; then vectors with 8 weights in each lane,
+ * in the file's order. A row has signed bytes, the even ones of each 8 first to match; then for
+ * each block what takes the 8 out again. */
+#include "kernels/gemm_nibbles.h"
+
+/* Sums of a block, and of all blocks. */
+#if defined(RP_NEON) && !defined(RP_NEON_DOT)
+#define SUM_REGISTERS 4
+#else
+#define SUM_REGISTERS 2
+#endif
+
+#include "kernels/levels/dot/quantize_floats.h"
+#include "kernels/levels/gemm_tiles.h"
+#include "kernels/simd/nibbles.h"
+
+enum { NIBBLE_OFFSET = 8, LANE_WEIGHTS = 8, RUN_VECTORS = RP_NIBBLE_RUN / LANE_WEIGHTS };
+
+RP_INLINE void start_strip(const rp_gemm *job, strip *at, size_t rows, rp_gemm_result result) {
+  (void)job;
+  (void)at;
+  (void)rows;
+  (void)result;
+}
+
+RP_INLINE vi splat_word(const char *from) {
+  int32_t word;
+  memcpy(&word, from, sizeof word);
+  return vi_splat(word);
+}
+
+RP_INLINE vb take_nibbles(vb pairs, size_t half) { return (vb)((vu)pairs >> 4 * half) & 0xf; }
+
+RP_INLINE void add_run(const strip *at, size_t k, const char *weights, size_t panel_bytes,
+                       size_t rows, size_t vectors, vi sums[][MAX_TILE_VECTORS]) {
+  run_sum runs[TILE_ROWS][MAX_TILE_VECTORS];
+  RP_UNROLL
+  for (size_t i = 0; i < rows * vectors; i++)
+    runs[i / vectors][i % vectors] = start_run(sums[i / vectors][i % vectors]);
+  RP_UNROLL
+  for (size_t step = 0; step < (size_t)2 * RUN_VECTORS; step++) {
+    vb nibbles[MAX_TILE_VECTORS];
+    RP_UNROLL
+    for (size_t v = 0; v < vectors; v++)
+      nibbles[v] =
+          take_nibbles(vb_load(weights + v * panel_bytes + step / 2 * VECTOR_BYTES), step % 2);
+    RP_UNROLL
+    for (size_t r = 0; r < rows; r++) {
+      const vi operands = splat_word(at->inputs[r] + k + step * sizeof(int32_t));
+      RP_UNROLL
+      for (size_t v = 0; v < vectors; v++)
+        runs[r][v] = add_nibbles(runs[r][v], operands, nibbles[v]);
+    }
+  }
+  RP_UNROLL
+  for (size_t i = 0; i < rows * vectors; i++)
+    sums[i / vectors][i % vectors] =
+        end_run(runs[i / vectors][i % vectors], sums[i / vectors][i % vectors]);
+}
+
+RP_INLINE void finish(const rp_gemm *job, const strip *at, size_t column, size_t rows,
+                      size_t vectors, vf totals[][MAX_TILE_VECTORS]) {
+  const char *panel = (const char *)job->weights + column / LANES * job->panel_bytes;
+  RP_UNROLL
+  for (size_t r = 0; r < rows; r++) {
+    const rp_row_scale *row = job->row_scales + at->first + RP_MIN(r, at->count - 1);
+    RP_UNROLL
+    for (size_t v = 0; v < vectors; v++) {
+      const size_t first = column + v * LANES;
+      const vf centred = vf_fma_scalar((float)(128 - row->zero),
+                                       (vf)vb_load(panel + v * job->panel_bytes), totals[r][v]);
+      totals[r][v] = centred * (vf_load(job->scales + first) * row->scale) +
+                     vf_load((const float *)job->bias + first);
+    }
+  }
+  store_floats(job, at, column, rows, vectors, totals);
+}
+
+RP_INLINE void run_tile(const rp_gemm *job, const strip *at, size_t column, size_t rows,
+                        size_t vectors, rp_gemm_result result) {
+  (void)result;
+  const rp_nibble_depth depth = ((const rp_nibble_gemm *)job)->depth;
+  const size_t panel_bytes = job->panel_bytes, offsets_at = rp_nibble_count(depth);
+  const char *panel = (const char *)job->weights + column / LANES * panel_bytes;
+  const char *scales = panel + VECTOR_BYTES,
+             *weights = panel + rp_nibble_header_bytes(depth, LANES);
+  vf totals[TILE_ROWS][MAX_TILE_VECTORS];
+  RP_UNROLL
+  for (size_t i = 0; i < rows * vectors; i++) totals[i / vectors][i % vectors] = vf_splat(0);
+  for (size_t block = 0, k = 0; block < depth.blocks; block++, scales += VECTOR_BYTES / 2) {
+    vi sums[TILE_ROWS][MAX_TILE_VECTORS];
+    RP_UNROLL
+    for (size_t i = 0; i < rows * vectors; i++)
+      sums[i / vectors][i % vectors] =
+          splat_word(at->inputs[i / vectors] + offsets_at + block * sizeof(int32_t));
+    const size_t end = k + depth.block_runs * RP_NIBBLE_RUN;
+    do {
+      add_run(at, k, weights, panel_bytes, rows, vectors, sums);
+      weights += (size_t)RUN_VECTORS * VECTOR_BYTES;
+      k += RP_NIBBLE_RUN;
+    } while (k != end);
+    RP_UNROLL
+    for (size_t v = 0; v < vectors; v++) {
+      const vf scale = vf_load_half((const uint16_t *)(scales + v * panel_bytes));
+      RP_UNROLL
+      for (size_t r = 0; r < rows; r++)
+        totals[r][v] = vf_fma(vf_from_int(sums[r][v]), scale, totals[r][v]);
+    }
+  }
+  finish(job, at, column, rows, vectors, totals);
+}
+
+static void multiply(const rp_nibble_gemm *restrict job) {
+  run_product(&job->gemm, RP_GEMM_FLOATS);
+}
+
+/* Returns the sums of its weights. */
+static vi pack_run(char *to, const uint8_t *const *columns, size_t offset) {
+  for (size_t lane = 0; lane < LANES; lane += 4) {
+    const void *from[4] = {columns[lane] + offset, columns[lane + 1] + offset,
+                           columns[lane + 2] + offset, columns[lane + 3] + offset};
+    transpose_words(to + lane * sizeof(int32_t), VECTOR_BYTES, from, NIBBLE_OFFSET * 0x11111111U);
+  }
+  const vi start = vi_splat(-NIBBLE_OFFSET * RP_NIBBLE_RUN);
+  run_sum run = start_run(start);
+  for (size_t v = 0; v < RUN_VECTORS; v++) {
+    const vb pairs = vb_load(to + v * VECTOR_BYTES);
+    run = add_nibbles(run, (vi)vb_splat(1), take_nibbles(pairs, 0) + take_nibbles(pairs, 1));
+  }
+  return end_run(run, start);
+}
+
+static void pack(void *panel, const uint8_t *const *columns, const uint16_t *const *scales,
+                 rp_nibble_depth depth) {
+  uint16_t *halves = (uint16_t *)((char *)panel + VECTOR_BYTES);
+  char *weights = (char *)panel + rp_nibble_header_bytes(depth, LANES);
+  vf total = {0};
+  for (size_t block = 0, run = 0; block < depth.blocks; block++, halves += LANES) {
+    for (size_t lane = 0; lane < LANES; lane++) halves[lane] = scales[lane][block];
+    vi sum = {0};
+    for (size_t i = 0; i < depth.block_runs; i++, run++)
+      sum = vi_add(sum, pack_run(weights + run * RUN_VECTORS * VECTOR_BYTES, columns,
+                                 run * RP_NIBBLE_RUN / 2));
+    total = vf_fma(vf_from_int(sum), vf_load_half(halves), total);
+  }
+  vf_store(panel, total);
+}
+
+RP_INLINE vb put_even_bytes_first(vb bytes) {
+  typedef uint64_t eights __attribute__((vector_size(VECTOR_BYTES)));
+  eights x = (eights)bytes, moved = (x ^ x >> 8) & 0x0000ff000000ff00;
+  x ^= moved ^ moved << 8;
+  moved = (x ^ x >> 16) & 0x00000000ffff0000;
+  return (vb)(x ^ moved ^ moved << 16);
+}
+
+static void quantize(void *row, const float *floats, size_t count, rp_row_scale scale,
+                     rp_nibble_depth depth) {
+  const size_t length = rp_nibble_count(depth);
+  const float inverse = 1 / scale.scale;
+  const vs zero = vs_splat((int16_t)scale.zero);
+  uint8_t *bytes = row;
+  for (size_t i = 0; i < length; i += VECTOR_BYTES)
+    vb_store(bytes + i,
+             put_even_bytes_first(quantize_floats(floats, i, count, inverse, zero)) ^ 128);
+  uint32_t *offsets = (uint32_t *)(bytes + length);
+  for (size_t block = 0; block < depth.blocks; block++) {
+    uint32_t sum = 0;
+    for (size_t run = 0; run < depth.block_runs; run++, bytes += RP_NIBBLE_RUN) {
+      for (size_t i = 0; i < RP_NIBBLE_RUN; i++) sum += bytes[i] ^ 128;
+      sum -= 128 * RP_NIBBLE_RUN;
+    }
+    offsets[block] = 0 - NIBBLE_OFFSET * sum;
+  }
+}
+
+RP_DEFINE_FAMILY(gemm_nibbles) = {
+    {LANES, LANE_WEIGHTS, TILE_ROWS, TILE_VECTORS *LANES}, multiply, pack, quantize};

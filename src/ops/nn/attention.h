@@ -1,0 +1,50 @@
+/* softmax(scale * queries * keys' + mask) * values in float32, for many heads. It takes a few
+ * queries at a time, so that their scores never leave the cache. */
+#ifndef RP_OPS_NN_ATTENTION_H
+#define RP_OPS_NN_ATTENTION_H
+
+#include "ops/support/builtin.h"
+
+/* A tensor seen as one matrix for each head. Heads are numbered through `dims`, the last of which
+ * varies fastest. Strides count elements, and are 0 where a matrix or a row repeats. */
+typedef struct rp_head_view {
+  int rank;
+  size_t dims[RP_MAX_RANK], strides[RP_MAX_RANK];
+  size_t row_stride, column_stride;
+} rp_head_view;
+
+/* In the order of the node's inputs. */
+enum { RP_QUERIES, RP_KEYS, RP_VALUES, RP_MASK, RP_ATTENDED, RP_ATTENTION_VIEWS };
+
+typedef struct rp_attention {
+  /* None is 0. Each `group` neighbouring heads have the same keys and values. */
+  size_t heads, group, queries, keys, depth, value_depth;
+  /* Keys and values have a row for each key, and a stride of 1 along either axis. The others have a
+   * row for each query, and a column stride of 1. The last is output 0. */
+  rp_head_view views[RP_ATTENTION_VIEWS];
+  bool has_mask;    /* of float32 or bool; see kernels/attention.h */
+  float scale, cap; /* a cap of 0 is none */
+  /* It gives the very bits of two BATCH_MATMUL, an ADD and a SOFTMAX. Otherwise it leaves out the
+   * keys that the mask closes at either end, and may add in another order. */
+  bool is_stepwise;
+  struct rp_attention_plan {
+    size_t block_queries, parts;
+    bool is_shared, copies_keys, copies_values;
+    size_t open_keys_at, queries_at, scores_at, results_at, keys_at, values_at, thread_bytes;
+  } plan;
+} rp_attention;
+
+/* The view of a tensor with these strides whose last two axes are the rows and the columns. */
+rp_head_view rp_head_view_of(const rp_shape *shape, const size_t *strides);
+
+/* The view of `mask` as it broadcasts to `scores`, if it does so and has all their columns. */
+bool rp_view_mask(const rp_shape *mask, const rp_shape *scores, rp_head_view *view);
+
+/* Fills in the plan. */
+rp_status rp_attention_prepare(rp_op_context *context, rp_attention *self);
+void rp_attention_run(const rp_op_context *context, const rp_attention *self);
+
+/* A node whose state is an rp_attention. It has no init and no infer: only a rewrite makes one. */
+extern const rp_operator rp_op_attention;
+
+#endif

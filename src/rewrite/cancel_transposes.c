@@ -1,0 +1,185 @@
+/* A transposition need not move anything if all who see its result can work on the data as it lies:
+ * views, elementwise operators, and in the end other transpositions. Those then start from where
+ * the data really is, and do nothing either if it is already in their order.
+ *
+ * The values between keep their shapes, but not the order of their data. A region is all that is
+ * connected by such values, and is changed as a whole or not at all. */
+#include "ops/array/moves.h"
+#include "ops/math/elementwise.h"
+#include "rewrite/rules.h"
+
+/* How a value's data would lie. */
+typedef struct placement {
+  struct placement *region; /* leads to the one that stands for all; NULL if the data is in order */
+  bool is_blocked;          /* the region, in that one */
+  size_t strides[RP_MAX_RANK];
+} placement;
+
+typedef struct search {
+  rp_graph *graph;
+  placement *placements; /* for each node's output 0 */
+} search;
+
+static placement *displaced(const search *in, const rp_value *value) {
+  placement *found = value && value->producer >= 0 ? &in->placements[value->producer] : NULL;
+  return found && found->region ? found : NULL;
+}
+
+static placement *region_of(placement *member) {
+  while (member->region != member) member = member->region = member->region->region;
+  return member;
+}
+
+static bool have_same_order(const rp_shape *shape, const size_t *a, const size_t *b) {
+  for (int axis = 0; axis < shape->rank; axis++) {
+    if (shape->dims[axis] != 1 && a[axis] != b[axis]) return false;
+  }
+  return true;
+}
+
+static bool is_in_order(const rp_shape *shape, const size_t *strides) {
+  size_t dense[RP_MAX_RANK];
+  rp_dense_strides(shape, dense);
+  return have_same_order(shape, strides, dense);
+}
+
+/* The strides of the same elements in another shape, unless an axis would span a break. */
+static bool reshape(const rp_shape *from, const size_t *strides, const rp_shape *to,
+                    size_t *result) {
+  int axis = from->rank - 1;
+  size_t left = 1, stride = 1; /* the elements of a run with one stride that are not yet used */
+  for (int made = to->rank - 1; made >= 0; made--) {
+    const size_t length = (size_t)to->dims[made];
+    for (; left % length != 0; axis--) {
+      if (from->dims[axis] == 1) continue;
+      if (left == 1) stride = strides[axis];
+      if (strides[axis] != stride * left) return false;
+      left *= (size_t)from->dims[axis];
+    }
+    result[made] = stride;
+    stride *= length;
+    left /= length;
+  }
+  return true;
+}
+
+/* Whether an operand that is smaller than the output can be read in the new order as it lies. */
+static bool keeps_its_order(const rp_shape *operand, const rp_shape *output,
+                            const size_t *strides) {
+  size_t previous = SIZE_MAX;
+  for (int axis = 0; axis < operand->rank; axis++) {
+    const size_t stride = strides[output->rank - operand->rank + axis];
+    if (operand->dims[axis] == 1) continue;
+    if (stride > previous) return false;
+    previous = stride;
+  }
+  return true;
+}
+
+static bool follow_elementwise(const search *in, const rp_node *node, placement *result) {
+  const rp_shape *shape = &node->context.outputs[0]->shape;
+  bool has_order = false;
+  for (int i = 0; i < node->context.input_count; i++) {
+    const rp_value *input = rp_node_input(node, i);
+    const placement *given = displaced(in, input);
+    size_t strides[RP_MAX_RANK];
+    if (!given) continue;
+    if (rp_count(&input->view) != rp_shape_count(shape) ||
+        !reshape(&input->view.shape, given->strides, shape, strides) ||
+        (has_order && !have_same_order(shape, strides, result->strides)))
+      return false;
+    memcpy(result->strides, strides, (size_t)shape->rank * sizeof *strides);
+    has_order = true;
+  }
+  for (int i = 0; i < node->context.input_count; i++) {
+    const rp_value *input = rp_node_input(node, i);
+    if (!displaced(in, input) && !keeps_its_order(&input->view.shape, shape, result->strides))
+      return false;
+  }
+  return true;
+}
+
+static bool is_permutation(const rp_node *node) {
+  return !node->is_dynamic && rp_node_describe(node).kind == RP_MEANS_PERMUTATION &&
+         node->context.outputs[0]->bytes > 0;
+}
+
+/* For a node with a displaced input: whether it can pass that on. */
+static bool follow(const search *in, const rp_node *node, placement *result) {
+  if (node->is_dynamic) return false;
+  if (rp_can_reorder_elementwise(&node->context)) return follow_elementwise(in, node, result);
+  const placement *given = displaced(in, rp_node_input(node, 0));
+  return given && (node->op->flags & RP_OP_VIEW) &&
+         node->context.inputs[0]->type == node->context.outputs[0]->type &&
+         reshape(&node->context.inputs[0]->shape, given->strides, &node->context.outputs[0]->shape,
+                 result->strides);
+}
+
+/* Where a transposition finds the elements of its output. */
+static void find_source_strides(const rp_node *node, const placement *given, size_t *strides) {
+  size_t dense[RP_MAX_RANK];
+  rp_dense_strides(&node->context.inputs[0]->shape, dense);
+  rp_permute_strides(node, given ? given->strides : dense, strides);
+}
+
+static void visit(const search *in, const rp_node *node, placement *result) {
+  bool reads_displaced = false;
+  for (int i = 0; i < node->context.input_count; i++)
+    reads_displaced |= displaced(in, rp_node_input(node, i)) != NULL;
+  if (is_permutation(node)) {
+    if (reads_displaced) return;
+    find_source_strides(node, NULL, result->strides);
+    if (!is_in_order(&node->context.outputs[0]->shape, result->strides)) result->region = result;
+  } else if (reads_displaced) {
+    if (follow(in, node, result)) result->region = result;
+    for (int i = 0; i < node->context.input_count; i++) {
+      placement *given = displaced(in, rp_node_input(node, i));
+      if (!given) continue;
+      given = region_of(given);
+      if (result->region) given->region = result;
+      result->is_blocked |= given->is_blocked;
+      given->is_blocked |= !result->region;
+    }
+  }
+  if (result->region) result->is_blocked |= rp_node_output(node, 0)->is_kept;
+}
+
+static placement *if_changed(placement *member) {
+  return member && member->region && !region_of(member)->is_blocked ? member : NULL;
+}
+
+static void apply(const search *in, rp_node *node, placement *result) {
+  static const rp_operator idle = {.op = {.name = "TRANSPOSE", .invoke = rp_invoke_view},
+                                   .flags = RP_OP_VIEW};
+  if (!is_permutation(node)) {
+    if (if_changed(result) && !(node->op->flags & RP_OP_VIEW))
+      rp_reorder_elementwise(&node->context, result->strides);
+    return;
+  }
+  size_t strides[RP_MAX_RANK];
+  find_source_strides(node, if_changed(displaced(in, rp_node_input(node, 0))), strides);
+  const rp_tensor *output = node->context.outputs[0];
+  if (if_changed(result) || is_in_order(&output->shape, strides)) {
+    node->op = &idle;
+  } else {
+    rp_plan_gathering(node->context.state, output->type, &output->shape, strides);
+  }
+}
+
+rp_status rp_cancel_transposes(rp_graph *graph) {
+  int first = 0;
+  while (first < graph->node_count &&
+         (graph->nodes[first].is_removed || !is_permutation(&graph->nodes[first])))
+    first++;
+  if (first == graph->node_count) return RP_OK;
+  const search in = {graph, rp_allocate_zeroed((size_t)graph->node_count, sizeof(placement))};
+  RP_HAVE(in.placements);
+  for (int i = first; i < graph->node_count; i++) {
+    if (!graph->nodes[i].is_removed) visit(&in, &graph->nodes[i], &in.placements[i]);
+  }
+  for (int i = first; i < graph->node_count; i++) {
+    if (!graph->nodes[i].is_removed) apply(&in, &graph->nodes[i], &in.placements[i]);
+  }
+  rp_free(in.placements);
+  return RP_OK;
+}

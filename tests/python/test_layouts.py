@@ -1,0 +1,132 @@
+"""Fused attention and cancelled transposes must give exactly what the nodes give one by one."""
+
+import random
+
+import numpy as np
+import pytest
+from harness.model import Quant, Tensor, constant, feed, options
+from harness.native import Interpreter
+from harness.random_graph import seeds
+from harness.subgraphs import Builder, function
+from harness.transformers import attention, binary, matmul, normal, reshape, transpose
+
+
+def operators_run(graph, values, threads=1):
+    """With every tensor kept, no rewrite applies."""
+    want = Interpreter(graph, keep_tensors=True)(*values)
+    interpreter = Interpreter(graph, profile=True, threads=threads)
+    for _ in range(2):
+        for pair in zip(interpreter(*values), want, strict=True):
+            np.testing.assert_array_equal(*pair, strict=True)
+    return interpreter.operators_run()
+
+
+def run_steps(steps, *values, threads=1):
+    return operators_run(function(steps, *map(feed, values)), values, threads)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+@pytest.mark.parametrize("mask_shape", [None, (2, 1, 1, 37), (1, 3, 61, 37), (2, 3, 61, 37), (37,)])
+def test_attention_between_transposes_is_one_node(mask_shape, threads):
+    def steps(b, q, k, v, *mask):
+        q, k, v = (transpose(b, x, 0, 2, 1, 3) for x in (q, k, v))
+        result = transpose(b, attention(b, q, k, v, *mask), 0, 2, 1, 3)
+        return b.op("ABS", [b.op("NEG", [result])])
+
+    values = [normal((2, 61, 3, 20)), normal((2, 37, 3, 20), 1), normal((2, 37, 3, 24), 2)]
+    values += [normal(mask_shape, 3)] if mask_shape else []
+    assert run_steps(steps, *values, threads=threads) == ["BATCH_MATMUL", "NEG", "ABS"]
+
+
+@pytest.mark.parametrize("queries", [1, 4, 19])
+@pytest.mark.parametrize("keys_are_rows", [False, True])
+@pytest.mark.parametrize("values_are_rows", [False, True])
+def test_attention_in_each_layout(queries, keys_are_rows, values_are_rows):
+    def steps(b, q, k, v):
+        chosen = {"keys_are_rows": keys_are_rows, "values_are_rows": values_are_rows}
+        return b.op("NEG", [attention(b, q, k, v, **chosen)])
+
+    k = normal((3, 41, 7) if keys_are_rows else (3, 7, 41), 1)
+    v = normal((3, 41, 18) if values_are_rows else (3, 18, 41), 2)
+    assert run_steps(steps, normal((3, queries, 7)), k, v) == ["BATCH_MATMUL", "NEG"]
+
+
+def test_attention_whose_heads_are_folded_into_the_batch():
+    def steps(b, q, k, v, mask):
+        scores = reshape(b, matmul(b, reshape(b, q, 6, 20, 8), k), 2, 3, 20, 20)
+        weights = b.op("SOFTMAX", [b.add(scores, mask)], options("Softmax", beta=1))
+        return b.op("NEG", [matmul(b, reshape(b, weights, 6, 20, 20), v)])
+
+    values = [normal((2, 3, 20, 8)), normal((6, 8, 20), 1), normal((6, 20, 17), 2)]
+    assert "SOFTMAX" not in run_steps(steps, *values, normal((2, 1, 1, 20), 3))
+
+
+@pytest.mark.parametrize("flaw", ["beta", "weights are an output", "shared keys", "clamp"])
+def test_what_only_resembles_attention(flaw):
+    def steps(b, q, k, v):
+        scores = matmul(b, q, k, True)
+        scores = b.op("RELU", [scores]) if flaw == "clamp" else scores
+        weights = b.op("SOFTMAX", [scores], options("Softmax", beta=2 if flaw == "beta" else 1))
+        result = b.op("NEG", [matmul(b, weights, v)])
+        return [result, weights] if flaw == "weights are an output" else result
+
+    k = normal((1 if flaw == "shared keys" else 3, 20, 8), 1)
+    assert "SOFTMAX" in run_steps(steps, normal((3, 9, 8)), k, normal((3, 20, 17), 2))
+
+
+def test_a_detour_through_channels_first_moves_nothing():
+    def steps(b, image):
+        x = transpose(b, b.op("NEG", [image]), 0, 3, 1, 2)
+        y = binary(b, "MUL", b.op("TANH", [x]), constant(normal((5, 1, 1))))
+        y = reshape(b, binary(b, "SUB", y, x), 2, 5, 12)
+        return b.op("ABS", [b.op("NEG", [transpose(b, y, 0, 2, 1)])])
+
+    assert run_steps(steps, normal((2, 3, 4, 5))) == ["NEG", "TANH", "MUL", "SUB", "NEG", "ABS"]
+
+
+def test_two_transposes_that_do_not_cancel_become_one():
+    def steps(b, x):
+        x = b.op("TANH", [transpose(b, b.op("NEG", [x]), 1, 0, 2)])
+        return b.op("NEG", [transpose(b, x, 0, 2, 1)])
+
+    assert run_steps(steps, normal((3, 4, 5))).count("TRANSPOSE") == 1
+
+
+def random_node(b, rng, made):
+    x = rng.choice(made[-3:])
+    shape, rank, kind = x.shape, len(x.shape), rng.randrange(9)
+    if kind < 3:
+        return transpose(b, x, *rng.sample(range(rank), rank))
+    if kind == 3:
+        axis = rng.randrange(rank)
+        part = rng.choice([n for n in range(1, shape[axis] + 1) if shape[axis] % n == 0])
+        split = (*shape[:axis], part, shape[axis] // part, *shape[axis + 1 :])
+        return reshape(b, x, *(split if rank < 5 else (shape[0] * shape[1], *shape[2:])))
+    if kind == 4:
+        return reshape(b, x, *rng.sample(shape, rank))
+    if kind == 5:
+        small = [rng.choice([1, 1, n]) for n in shape[rng.randrange(rank) :]]
+        other = constant((normal(small, rank) * 9).astype(x.type), quant=x.quant)
+        return binary(b, rng.choice(["MUL", "SUB"]), *rng.sample([x, other], 2))
+    if kind == 6:
+        return binary(b, "ADD", x, rng.choice([y for y in made if y.shape == shape]))
+    if kind == 7 and rng.random() < 0.3:
+        return b.op("REVERSE_V2", [x, constant([0])])
+    return b.op(rng.choice(["RELU", "ABS"]), [x])
+
+
+@pytest.mark.parametrize("seed", seeds(300))
+def test_random_transposes(monkeypatch, seed):
+    rng = random.Random(seed)
+    shape = tuple(rng.choices([1, 2, 3, 4, 4, 6], k=rng.randint(2, 4)))
+    type_name = rng.choice(["float32", "float32", "int8"])
+    b = Builder(Tensor(type_name, shape, Quant(0.1, 3) if type_name == "int8" else None))
+    made = [transpose(b, b.inputs[0], *rng.sample(range(len(shape)), len(shape)))]
+    for _ in range(rng.randint(1, 8)):
+        made.append(random_node(b, rng, made))
+    read = {tensor for node in b.nodes for tensor in node.inputs}
+    ends = [transpose(b, x, *reversed(range(len(x.shape)))) for x in made if x not in read]
+    outputs = [b.op("ABS", [x]) for x in ends] + [x for x in made if rng.random() < 0.05]
+    if seed % 2:
+        monkeypatch.setenv("REDPOLL_BAND_ROWS", "1")
+    operators_run(b.graph(*outputs), [(normal(shape) * 9).astype(type_name)], rng.randint(1, 2))
