@@ -10,6 +10,7 @@ from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from tables import heading, row
 
 Turns = dict[str, list[dict[str, float]]]
 PEERS = {"LiteRT": ("LiteRT",), "The better peer": ("LiteRT", "OpenVINO")}
@@ -27,15 +28,6 @@ def ratio(turns: Turns, peers: Iterable[str], figure: str = "invoke") -> float |
         return None
     pairs = zip(min(sides, key=median), turns["Redpoll"], strict=True)
     return median(theirs / ours[figure] for theirs, ours in pairs)
-
-
-def row(*cells: object) -> str:
-    shown = ("" if c is None else f"{c:.2f}" if isinstance(c, float) else str(c) for c in cells)
-    return f"| {' | '.join(shown)} |"
-
-
-def heading(*names: str) -> list[str]:
-    return [row(*names), row("---", *["---:"] * (len(names) - 1))]
 
 
 def summary(models: dict[str, Any]) -> list[str]:
