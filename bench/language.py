@@ -1,6 +1,7 @@
 """Times prefill and decode against LiteRT's signature runners, and prints a table.
 
-Every turn is a fresh process, which fills 128 positions and then decodes the next 32.
+Every turn is a fresh process, which decodes the first 32 positions, then fills 128 and decodes the
+next 32.
 """
 
 import argparse
@@ -97,18 +98,24 @@ def take_turn(runtime: str, path: Path, threads: int) -> dict[str, float]:
     shapes, timer = open_model(path, threads)
     prefill = next(name for name in shapes if name.startswith("prefill"))
     length, draw = shapes[prefill]["tokens"][1], np.random.default_rng(0).integers
+
+    def decode_from(start: int) -> float:
+        return median(
+            timer("decode", step_inputs(shapes["decode"], [int(draw(9, 9000))], position))
+            for position in range(start, start + DECODES)
+        )
+
+    early = decode_from(0)
     prefills = [
         timer(prefill, step_inputs(shapes[prefill], draw(9, 9000, length).tolist(), 0))
         for _ in range(1 + PREFILLS)
     ]
-    decodes = [
-        timer("decode", step_inputs(shapes["decode"], [int(draw(9, 9000))], length + step))
-        for step in range(DECODES)
-    ]
+    late = decode_from(length)
     caches = (np.prod(shape) for name, shape in shapes["decode"].items() if is_cache(name))
     return {
         "prefill": median(prefills[1:]),
-        "decode": median(decodes),
+        "decode": late,
+        "early": early,
         "peak_bytes": status_bytes("VmHWM") - before,
         "cache_bytes": 4 * int(sum(caches)),
     }
@@ -126,7 +133,8 @@ def measure(path: Path, threads: int, rounds: int, bandwidth_program: Path) -> s
         bandwidth = output_of(bandwidth_program, size, threads) * 1e9
         for name, taken in turns.items():
             taken.append(output_of(sys.executable, "-B", __file__, "--turn", name, path, threads))
-        shares.append((size / turns["in place"][-1]["decode"] / bandwidth, bandwidth))
+        steps = turns["in place"][-1]
+        shares.append([bandwidth, *(size / steps[key] / bandwidth for key in ("early", "decode"))])
     ours = turns["in place"]
     cells: list[object] = []
     for figure in ("prefill", "decode"):
@@ -134,9 +142,11 @@ def measure(path: Path, threads: int, rounds: int, bandwidth_program: Path) -> s
         for side in (ours, turns["copying"]):
             pairs = zip(turns["LiteRT"], side, strict=True)
             cells.append(median(theirs[figure] / mine[figure] for theirs, mine in pairs))
-    share, bandwidth = map(median, zip(*shares, strict=True))
+    bandwidth, early, late = map(median, zip(*shares, strict=True))
     peak = max(turn["peak_bytes"] - turn["cache_bytes"] for turn in ours) / size
-    return row(path.stem, threads, *cells, f"{share:.0%} of {bandwidth / 1e9:.1f}", peak)
+    return row(
+        path.stem, threads, *cells, f"{bandwidth / 1e9:.0f}", f"{early:.0%}", f"{late:.0%}", peak
+    )
 
 
 def main() -> None:
@@ -149,7 +159,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     times = [name for s in ("Prefill", "Decode") for name in (f"{s}, ms", "LiteRT", "Copying")]
-    print(*heading("Model", "Threads", *times, "Of bandwidth, GB/s", "Memory"), sep="\n")
+    print(*heading("Model", "Threads", *times, "GB/s", "Early", "Late", "Memory"), sep="\n")
     for path in arguments.models:
         for threads in (1, 2):
             print(measure(path, threads, arguments.rounds, arguments.read_bandwidth), flush=True)

@@ -22,14 +22,11 @@ static inline size_t rp_nibble_count(rp_nibble_depth depth) {
   return depth.blocks * depth.block_runs * RP_NIBBLE_RUN;
 }
 
-/* Before its weights, a panel has a float for each column and a half for each of its blocks. */
-static inline size_t rp_nibble_header_bytes(rp_nibble_depth depth, size_t lanes) {
-  return (1 + rp_divide_up(depth.blocks, 2)) * lanes * sizeof(float);
-}
-
+/* Beside its weights, a panel has a float for each column and a half for each of its blocks. */
 static inline size_t rp_nibble_panel_bytes(rp_nibble_depth depth, size_t lanes) {
-  return rp_size_add(rp_nibble_header_bytes(depth, lanes),
-                     rp_size_multiply(rp_nibble_count(depth) / 2, lanes));
+  return rp_size_multiply(
+      rp_size_add((1 + rp_divide_up(depth.blocks, 2)) * sizeof(float), rp_nibble_count(depth) / 2),
+      lanes);
 }
 
 static inline size_t rp_nibble_row_bytes(rp_nibble_depth depth) {

@@ -2,6 +2,8 @@
 #define SUM_REGISTERS 2
 #endif
 
+#define HAS_STREAMS
+
 #include "kernels/levels/dot/quantize_floats.h"
 #include "kernels/levels/gemm_tiles.h"
 #include "kernels/simd/dot.h"
@@ -18,9 +20,9 @@ typedef vi running_sum;
 #if SUM_REGISTERS == 2
 #include "kernels/levels/dot/gemm_widening.h"
 #else
-RP_INLINE void add_steps(const rp_gemm *job, const strip *at, const int8_t *step, size_t rows,
-                         size_t vectors, vi sums[][MAX_TILE_VECTORS], bool is_wide) {
-  const size_t panel_bytes = job->panel_bytes;
+RP_INLINE void add_steps(const rp_gemm *job, const strip *at, const int8_t *step,
+                         size_t panel_bytes, size_t rows, size_t vectors,
+                         vi sums[][MAX_TILE_VECTORS], bool is_wide) {
   for (size_t segment = 0; segment < job->segment_count; segment++) {
     size_t k = job->segments[segment];
     const size_t end = k + job->segment_steps * sizeof(int32_t);
@@ -48,12 +50,13 @@ RP_INLINE void add_steps(const rp_gemm *job, const strip *at, const int8_t *step
   }
 }
 
-RP_INLINE void accumulate(const rp_gemm *job, const strip *at, const int8_t *step, size_t rows,
-                          size_t vectors, vi sums[][MAX_TILE_VECTORS]) {
+RP_INLINE void accumulate(const rp_gemm *job, const strip *at, const int8_t *step,
+                          size_t panel_bytes, size_t rows, size_t vectors,
+                          vi sums[][MAX_TILE_VECTORS]) {
   if (TAKES_WIDE_WEIGHTS && job->has_wide_weights) {
-    add_steps(job, at, step, rows, vectors, sums, true);
+    add_steps(job, at, step, panel_bytes, rows, vectors, sums, true);
   } else {
-    add_steps(job, at, step, rows, vectors, sums, false);
+    add_steps(job, at, step, panel_bytes, rows, vectors, sums, false);
   }
 }
 #endif
@@ -66,7 +69,7 @@ RP_INLINE void start_strip(const rp_gemm *job, strip *at, size_t rows, rp_gemm_r
   vi sums[TILE_ROWS][MAX_TILE_VECTORS];
   RP_UNROLL
   for (size_t r = 0; r < rows; r++) sums[r][0] = vi_splat(0);
-  accumulate(job, at, job->ones, rows, 1, sums);
+  accumulate(job, at, job->ones, 0, rows, 1, sums);
   RP_UNROLL
   for (size_t r = 0; r < rows; r++)
     at->row_terms[r] = (int32_t)((uint32_t)sums[r][0][0] * (uint32_t)job->weight_offset);
@@ -158,14 +161,27 @@ RP_INLINE void run_tile(const rp_gemm *job, const strip *at, size_t column, size
       sums[i / vectors][i % vectors] =
           vi_add(sums[i / vectors][i % vectors], vi_splat(at->row_terms[i / vectors]));
   }
-  accumulate(job, at, (const int8_t *)job->weights + column / LANES * job->panel_bytes, rows,
-             vectors, sums);
+  accumulate(job, at, (const int8_t *)job->weights + column / LANES * job->panel_bytes,
+             job->panel_bytes, rows, vectors, sums);
   if (result == RP_GEMM_BYTES) {
     finish_bytes(job, at, column, rows, vectors, sums);
   } else if (result == RP_GEMM_FLOATS) {
     finish_floats(job, at, column, rows, vectors, sums);
   } else {
     finish_sums(job, at, column, rows, vectors, sums);
+  }
+}
+
+RP_INLINE void run_streams(const rp_gemm *job, const strip *at, size_t column, size_t spread) {
+  vi sums[TILE_ROWS][MAX_TILE_VECTORS];
+  RP_UNROLL
+  for (size_t v = 0; v < STREAMS; v++) sums[0][v] = vi_splat(0);
+  accumulate(job, at, (const int8_t *)job->weights + column / LANES * job->panel_bytes,
+             spread * job->panel_bytes, 1, STREAMS, sums);
+  RP_UNROLL
+  for (size_t v = 0; v < STREAMS; v++) {
+    sums[0][0] = sums[0][v];
+    finish_floats(job, at, column + v * spread * LANES, 1, 1, sums);
   }
 }
 

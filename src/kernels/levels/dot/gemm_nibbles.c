@@ -1,7 +1,7 @@
 /* Weights are stored plus 8, so that a mask makes operands of them. A panel has, for each column,
- * the sum of its real weights; then the blocks' scales; then vectors with 8 weights in each lane,
- * in the file's order. A row has signed bytes, the even ones of each 8 first to match; then for
- * each block what takes the 8 out again. */
+ * the sum of its real weights. Then comes each pair of blocks: a vector with the scales of both,
+ * and vectors with 8 weights in each lane, in the file's order. A row has signed bytes, the even
+ * ones of each 8 first to match; then for each block what takes the 8 out again. */
 #include "kernels/gemm_nibbles.h"
 
 /* Sums of a block, and of all blocks. */
@@ -11,11 +11,18 @@
 #define SUM_REGISTERS 2
 #endif
 
+#define HAS_STREAMS
+
 #include "kernels/levels/dot/quantize_floats.h"
 #include "kernels/levels/gemm_tiles.h"
 #include "kernels/simd/nibbles.h"
 
-enum { NIBBLE_OFFSET = 8, LANE_WEIGHTS = 8, RUN_VECTORS = RP_NIBBLE_RUN / LANE_WEIGHTS };
+enum {
+  NIBBLE_OFFSET = 8,
+  LANE_WEIGHTS = 8,
+  RUN_VECTORS = RP_NIBBLE_RUN / LANE_WEIGHTS,
+  RUN_LINES = RUN_VECTORS * VECTOR_BYTES / LINE_BYTES
+};
 
 RP_INLINE void start_strip(const rp_gemm *job, strip *at, size_t rows, rp_gemm_result result) {
   (void)job;
@@ -77,18 +84,24 @@ RP_INLINE void finish(const rp_gemm *job, const strip *at, size_t column, size_t
   store_floats(job, at, column, rows, vectors, totals);
 }
 
-RP_INLINE void run_tile(const rp_gemm *job, const strip *at, size_t column, size_t rows,
-                        size_t vectors, rp_gemm_result result) {
-  (void)result;
+/* The tile's panels lie `panel_bytes` apart. */
+RP_INLINE void add_blocks(const rp_gemm *job, const strip *at, size_t column, size_t panel_bytes,
+                          size_t rows, size_t vectors, vf totals[][MAX_TILE_VECTORS]) {
   const rp_nibble_depth depth = ((const rp_nibble_gemm *)job)->depth;
-  const size_t panel_bytes = job->panel_bytes, offsets_at = rp_nibble_count(depth);
-  const char *panel = (const char *)job->weights + column / LANES * panel_bytes;
-  const char *scales = panel + VECTOR_BYTES,
-             *weights = panel + rp_nibble_header_bytes(depth, LANES);
-  vf totals[TILE_ROWS][MAX_TILE_VECTORS];
+  const size_t offsets_at = rp_nibble_count(depth);
+  const char *panel = (const char *)job->weights + column / LANES * job->panel_bytes;
+  const char *weights = panel + VECTOR_BYTES, *scales = weights;
   RP_UNROLL
   for (size_t i = 0; i < rows * vectors; i++) totals[i / vectors][i % vectors] = vf_splat(0);
   for (size_t block = 0, k = 0; block < depth.blocks; block++, scales += VECTOR_BYTES / 2) {
+    if (block % 2 == 0) {
+      RP_UNROLL
+      for (size_t v = 0; v < vectors; v++) {
+        if (rows == 1) lead_stream(weights + v * panel_bytes, 0);
+      }
+      scales = weights;
+      weights += VECTOR_BYTES;
+    }
     vi sums[TILE_ROWS][MAX_TILE_VECTORS];
     RP_UNROLL
     for (size_t i = 0; i < rows * vectors; i++)
@@ -96,6 +109,11 @@ RP_INLINE void run_tile(const rp_gemm *job, const strip *at, size_t column, size
           splat_word(at->inputs[i / vectors] + offsets_at + block * sizeof(int32_t));
     const size_t end = k + depth.block_runs * RP_NIBBLE_RUN;
     do {
+      RP_UNROLL
+      for (size_t i = 0; i < vectors * RUN_LINES; i++) {
+        if (rows == 1)
+          lead_stream(weights + i / RUN_LINES * panel_bytes, i % RUN_LINES * LINE_BYTES);
+      }
       add_run(at, k, weights, panel_bytes, rows, vectors, sums);
       weights += (size_t)RUN_VECTORS * VECTOR_BYTES;
       k += RP_NIBBLE_RUN;
@@ -108,7 +126,24 @@ RP_INLINE void run_tile(const rp_gemm *job, const strip *at, size_t column, size
         totals[r][v] = vf_fma(vf_from_int(sums[r][v]), scale, totals[r][v]);
     }
   }
+}
+
+RP_INLINE void run_tile(const rp_gemm *job, const strip *at, size_t column, size_t rows,
+                        size_t vectors, rp_gemm_result result) {
+  (void)result;
+  vf totals[TILE_ROWS][MAX_TILE_VECTORS];
+  add_blocks(job, at, column, job->panel_bytes, rows, vectors, totals);
   finish(job, at, column, rows, vectors, totals);
+}
+
+RP_INLINE void run_streams(const rp_gemm *job, const strip *at, size_t column, size_t spread) {
+  vf totals[TILE_ROWS][MAX_TILE_VECTORS];
+  add_blocks(job, at, column, spread * job->panel_bytes, 1, STREAMS, totals);
+  RP_UNROLL
+  for (size_t v = 0; v < STREAMS; v++) {
+    totals[0][0] = totals[0][v];
+    finish(job, at, column + v * spread * LANES, 1, 1, totals);
+  }
 }
 
 static void multiply(const rp_nibble_gemm *restrict job) {
@@ -133,15 +168,18 @@ static vi pack_run(char *to, const uint8_t *const *columns, size_t offset) {
 
 static void pack(void *panel, const uint8_t *const *columns, const uint16_t *const *scales,
                  rp_nibble_depth depth) {
-  uint16_t *halves = (uint16_t *)((char *)panel + VECTOR_BYTES);
-  char *weights = (char *)panel + rp_nibble_header_bytes(depth, LANES);
+  char *next = (char *)panel + VECTOR_BYTES;
+  uint16_t *halves = NULL;
   vf total = {0};
   for (size_t block = 0, run = 0; block < depth.blocks; block++, halves += LANES) {
+    if (block % 2 == 0) {
+      halves = (uint16_t *)next;
+      next += VECTOR_BYTES;
+    }
     for (size_t lane = 0; lane < LANES; lane++) halves[lane] = scales[lane][block];
     vi sum = {0};
-    for (size_t i = 0; i < depth.block_runs; i++, run++)
-      sum = vi_add(sum, pack_run(weights + run * RUN_VECTORS * VECTOR_BYTES, columns,
-                                 run * RP_NIBBLE_RUN / 2));
+    for (size_t i = 0; i < depth.block_runs; i++, run++, next += (size_t)RUN_VECTORS * VECTOR_BYTES)
+      sum = vi_add(sum, pack_run(next, columns, run * RP_NIBBLE_RUN / 2));
     total = vf_fma(vf_from_int(sum), vf_load_half(halves), total);
   }
   vf_store(panel, total);

@@ -32,8 +32,9 @@ RP_INLINE void add_step(const strip *at, size_t k, const vi *weights, size_t row
   }
 }
 
-RP_INLINE void accumulate(const rp_gemm *job, const strip *at, const int8_t *step, size_t rows,
-                          size_t vectors, vi sums[][MAX_TILE_VECTORS]) {
+RP_INLINE void accumulate(const rp_gemm *job, const strip *at, const int8_t *step,
+                          size_t panel_bytes, size_t rows, size_t vectors,
+                          vi sums[][MAX_TILE_VECTORS]) {
   split_sum running[TILE_ROWS][MAX_TILE_VECTORS];
   RP_UNROLL
   for (size_t i = 0; i < rows * vectors; i++)
@@ -44,8 +45,7 @@ RP_INLINE void accumulate(const rp_gemm *job, const strip *at, const int8_t *ste
     do {
       vi weights[MAX_TILE_VECTORS];
       RP_UNROLL
-      for (size_t v = 0; v < vectors; v++)
-        weights[v] = dot_load_weights(step + v * job->panel_bytes);
+      for (size_t v = 0; v < vectors; v++) weights[v] = dot_load_weights(step + v * panel_bytes);
       add_step(at, k, weights, rows, vectors, running);
       step += VECTOR_BYTES;
       k += sizeof(int32_t);
