@@ -214,7 +214,7 @@ RP_API rp_status rp_runner_set_input(rp_runner *runner, int index, rp_type type,
 RP_API rp_status rp_runner_set_strings(rp_runner *runner, int index, const rp_string *items,
                                        size_t count);
 
-/* Puts a tensor, by its number in the file, into the caller's memory from the next prepare on; NULL
+/* Puts a tensor, by its number in the file, into the caller's memory, by the next prepare; NULL
  * data undoes that. It is an input or the result of a node, of a type with a fixed size, and a
  * shape that does not depend on data. The memory is aligned for the type. Preparing checks its
  * size. An input then has that memory's contents. Changing one such memory for another needs no new

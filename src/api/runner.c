@@ -194,7 +194,12 @@ static rp_status bind(rp_plan *plan, rp_value *value, void *data, size_t bytes) 
     return RP_OK;
   }
   rp_plan_discard(plan);
-  if (value->is_input && !value->block) {
+  if (value->is_input && data && bytes >= value->view.bytes) {
+    /* Its own memory goes at once: every signature has some for the same large caches. */
+    rp_value_clear(value);
+    value->view.data = data;
+    rp_block_pool_trim(&plan->runtime->environment.blocks);
+  } else if (value->is_input && !value->block) {
     /* Made aside, so that a failure leaves the input as it was. */
     rp_value own = *value;
     RP_TRY(rp_plan_initialize_value(plan, &own));
