@@ -20,7 +20,7 @@ cross_build = $(call build,build/$1,-DREDPOLL_TESTS=ON --no-warn-unused-cli \
 
 .PHONY: all install slim demo test test-gpu test-tensorflow test-arm test-embedding test-clients
 .PHONY: test-abi store-abi sanitize sanitize-threads fuzz fuzz-coverage stress lint torch-models bench
-.PHONY: docs clean
+.PHONY: test-torch-models bench-torch-models docs clean
 .NOTPARALLEL:
 
 all:
@@ -109,6 +109,14 @@ test-abi store-abi:
 
 torch-models:
 	@scripts/torch_models.sh $(MODELS)
+
+test-torch-models: torch-models
+	@$(call build,build,,$(PRODUCTS))
+	@scripts/test_torch_models.sh
+
+bench-torch-models: torch-models
+	@$(call build,build,,$(PRODUCTS) read_bandwidth)
+	@scripts/bench_torch_models.sh
 
 lint:
 	@scripts/require.sh build test lint

@@ -6,6 +6,7 @@ python generate.py smollm2_int4.tflite smollm2.tokenizer.json "Why do birds fly 
 
 import argparse
 import itertools
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -52,6 +53,7 @@ def main() -> None:
     parser.add_argument("prompt")
     parser.add_argument("--tokens", type=int, default=200, help="the most to generate")
     arguments = parser.parse_args()
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     model = redpoll.load(arguments.model, threads=2)
     tokenizer, stream = Tokenizer.from_file(str(arguments.tokenizer)), DecodeStream()
     prompt = tokenizer.encode(CHAT.format(arguments.prompt)).ids

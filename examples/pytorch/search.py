@@ -5,6 +5,7 @@ python search.py minilm_int4.tflite minilm.tokenizer.json sentences.txt "How do 
 """
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,10 @@ def main() -> None:
         lines = arguments.sentences.read_text("utf-8-sig").split("\n")
     except (OSError, UnicodeError) as error:
         parser.error(f"cannot read {arguments.sentences} as UTF-8 text: {error}")
+    sentences = [line.strip() for line in lines if line.strip()]
+    if not sentences:
+        parser.error(f"{arguments.sentences} has no sentences")
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
 
     model = redpoll.load(arguments.model, threads=2)
     tokenizer = Tokenizer.from_file(str(arguments.tokenizer))
@@ -40,7 +45,6 @@ def main() -> None:
     tokenizer.enable_padding(length=length)
 
     wanted = embed(model, tokenizer, arguments.question)
-    sentences = [line.strip() for line in lines if line.strip()]
     scores = [float(embed(model, tokenizer, sentence) @ wanted) for sentence in sentences]
     for score, sentence in sorted(zip(scores, sentences, strict=True), reverse=True)[
         : arguments.top

@@ -272,8 +272,8 @@ typedef struct rp_node_time {
   const char *op;
   uint64_t calls;
   uint64_t nanoseconds; /* over all calls, and including the subgraphs that it runs */
-  /* Of convolutions and matrix products; otherwise NULL and 0. The count is that of the direct
-   * method, for one call with the latest shapes. */
+  /* Of convolutions, matrix products and fused composites; otherwise NULL and 0. The count is that
+   * of the direct method, for one call with the latest shapes. */
   const char *kernel;
   uint64_t multiply_adds;
 } rp_node_time;
