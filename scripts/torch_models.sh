@@ -26,7 +26,7 @@ record() {
     has_outputs "$case.npz" && continue
     if [[ ! -f $case.unrecorded ]]; then
       echo "Recording $model"
-      reason=$(timeout "$limit" $python -B $recorder ai_edge_litert.interpreter "$model") ||
+      reason=$(timeout "$limit" "$python" -B "$recorder" ai_edge_litert.interpreter "$model") ||
         reason="record.py failed or took more than $limit s"
       has_outputs "$case.npz" && continue
       echo "$reason" >"$case.unrecorded"

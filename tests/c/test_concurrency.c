@@ -134,7 +134,8 @@ TEST(threads_that_clash_in_the_tflite_api_leave_it_whole) {
 }
 
 int main(int count, char **arguments) {
-  models = count > 1 ? arguments + 1 : (char *[]){DEMO_MODEL, NULL};
+  static char *by_default[] = {DEMO_MODEL, NULL};
+  models = count > 1 ? arguments + 1 : by_default;
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(interpreters_on_several_threads_outlive_their_model),
       cmocka_unit_test(a_second_thread_in_an_interpreter_gets_an_error),

@@ -4,6 +4,12 @@
 
 enum { MOST_MUTATED_BYTES = 1 << 18 };
 
+editor edit(uint8_t *bytes, size_t size, size_t most, unsigned seed) {
+  editor file = {.size = size, .most = most, .random = seed};
+  file.bytes = bytes;
+  return file;
+}
+
 size_t below(editor *file, size_t limit) {
   file->random = file->random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
   return limit ? (size_t)(file->random >> 33) % limit : 0;

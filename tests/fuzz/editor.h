@@ -35,6 +35,9 @@ typedef struct editor {
   uint64_t random;
 } editor;
 
+/* Takes the arguments of LLVMFuzzerCustomMutator. */
+editor edit(uint8_t *bytes, size_t size, size_t most, unsigned seed);
+
 /* From 0 to limit - 1, and 0 for a limit of 0. */
 size_t below(editor *file, size_t limit);
 #define ANY_OF(file, array) ((array)[below(file, sizeof(array) / sizeof(array)[0])])

@@ -205,7 +205,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
                                         change_wiring,
                                         change_operator,
                                         change_choices};
-  editor file = {data, size, most, seed};
+  editor file = edit(data, size, most, seed);
   do {
     const size_t graph = any_table(&file, field(&file, root(&file), MODEL_GRAPHS));
     ANY_OF(&file, mutations)(&file, graph);

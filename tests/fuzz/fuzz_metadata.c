@@ -5,7 +5,7 @@
 enum { METADATA_BUFFER = 1 };
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
-  editor file = {data, size, most, seed};
+  editor file = edit(data, size, most, seed);
   const size_t entry = any_table(&file, field(&file, root(&file), MODEL_METADATA));
   mutate_bytes(&file, buffer_data(&file, get(&file, field(&file, entry, METADATA_BUFFER), WORD)));
   return file.size;

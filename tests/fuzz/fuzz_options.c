@@ -3,7 +3,7 @@
 #include "exercise.h"
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
-  editor file = {data, size, most, seed};
+  editor file = edit(data, size, most, seed);
   const size_t graph = any_table(&file, field(&file, root(&file), MODEL_GRAPHS));
   const size_t node = any_table(&file, field(&file, graph, GRAPH_NODES));
   mutate_bytes(&file, field(&file, node, NODE_CUSTOM_OPTIONS));

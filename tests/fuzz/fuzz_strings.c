@@ -25,7 +25,7 @@ static void change_text(editor *file, size_t link) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
-  editor file = {data, size, most, seed};
+  editor file = edit(data, size, most, seed);
   const size_t graph = any_table(&file, field(&file, root(&file), MODEL_GRAPHS));
   for (int tries = 0; tries < 20; tries++) {
     const size_t tensor = any_table(&file, field(&file, graph, GRAPH_TENSORS));

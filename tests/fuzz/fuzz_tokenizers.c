@@ -16,7 +16,7 @@ static void change_used_word(editor *file, size_t table) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
-  editor file = {data, size, most, seed};
+  editor file = edit(data, size, most, seed);
   const size_t graph = any_table(&file, field(&file, root(&file), MODEL_GRAPHS));
   size_t tensor = 0;
   for (int tries = 0; tries < 20 && get(&file, field(&file, tensor, TENSOR_TYPE), 1) != RP_UINT8;

@@ -140,7 +140,7 @@ void rp_plan_gathering(rp_strided_copy *copy, rp_type type, const rp_shape *resu
 void rp_plan_permutation(rp_strided_copy *copy, rp_type type, int rank, const int32_t *dims,
                          const int *order) {
   rp_shape shape = {.rank = rank};
-  size_t dense[RP_MAX_RANK], strides[RP_MAX_RANK];
+  size_t dense[RP_MAX_RANK], strides[RP_MAX_RANK] = {0};
   memcpy(shape.dims, dims, (size_t)rank * sizeof *dims);
   rp_dense_strides(&shape, dense);
   for (int axis = 0; axis < rank; axis++) {

@@ -43,7 +43,7 @@ static void update_cache(const rp_op_context *context, const rp_fused *self, int
   const rp_tensor *update = context->inputs[KEY_UPDATE + i], *old = context->inputs[KEY_CACHE + i];
   float *cache = context->outputs[i]->data;
   if (cache != old->data) memcpy(cache, old->data, old->bytes);
-  size_t from[RP_MAX_RANK], to[RP_MAX_RANK];
+  size_t from[RP_MAX_RANK] = {0}, to[RP_MAX_RANK] = {0};
   rp_dense_strides(&update->shape, from);
   rp_dense_strides(&old->shape, to);
   rp_strided_copy copy;

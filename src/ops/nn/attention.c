@@ -68,7 +68,7 @@ rp_status rp_attention_prepare(rp_op_context *context, rp_attention *self) {
       RP_CLAMP(BLOCK_SCORES / self->keys / TILE_ROWS * TILE_ROWS, TILE_ROWS, MOST_BLOCK_ROWS);
   const bool has_many_rows = self->queries * self->group >= LEAST_ROWS_FOR_COPIES;
   *plan = (struct rp_attention_plan){
-      .block_queries = RP_CLAMP(rows / self->group, 1, self->queries),
+      .block_queries = RP_MAX(RP_MIN(rows / self->group, self->queries), 1),
       .is_shared = rp_is_worth_threads(context, (double)products / 16),
       .copies_keys = has_many_rows || (self->is_stepwise && self->views[RP_KEYS].row_stride != 1),
       .copies_values =
