@@ -3,7 +3,15 @@
 import numpy as np
 import pytest
 from harness.model import Graph, Node, Tensor, constant, feed, options
-from harness.native import CANCELLED, INVALID, OUT_OF_MEMORY, UNSUPPORTED, Interpreter, RedpollError
+from harness.native import (
+    CANCELLED,
+    INVALID,
+    OUT_OF_MEMORY,
+    UNSUPPORTED,
+    Interpreter,
+    RedpollError,
+    run,
+)
 from harness.programs import DEMO_MODEL
 from harness.subgraphs import alike, call, function, loop, repeat
 
@@ -97,6 +105,7 @@ STRIDES = {"strideW": 1, "strideH": 1}
 DILATIONS = {"dilationWFactor": 1, "dilationHFactor": 1}
 WINDOW = options("Pool2D", filterWidth=2000, filterHeight=2000, **STRIDES)
 FILTER = Tensor("float32", (1, 1000, 1000, 1))
+IDS, WEIGHTS = Tensor("int32", (10**6,)), Tensor("float32", (10**6,))
 
 
 @pytest.mark.parametrize(
@@ -112,12 +121,25 @@ FILTER = Tensor("float32", (1, 1000, 1000, 1))
             [Tensor()],
             options("DepthwiseConv2D", depthMultiplier=1, **STRIDES, **DILATIONS),
         ),
+        Node("ADD_N", [IMAGE] * 200_000, [Tensor()]),
+        Node(
+            "EMBEDDING_LOOKUP_SPARSE",
+            [IDS, Tensor("int32", (*IDS.shape, 1)), constant([1]), WEIGHTS, IMAGE],
+            [Tensor()],
+        ),
     ],
     ids=lambda node: node.op,
 )
 def test_a_deadline_ends_one_node_that_would_take_hours(limit, node):
     limit("milliseconds=50")
     assert_fails(CANCELLED, "limit of 50 milliseconds", Interpreter(node))
+
+
+def test_a_deadline_ends_the_count_of_countless_grams(limit):
+    limit("milliseconds=20")
+    chosen = options("SkipGram", ngramSize=20, maxSkipSize=99)
+    node = Node("SKIP_GRAM", [feed(np.array([b"w " * 99], object))], [Tensor("string")], chosen)
+    assert_fails(CANCELLED, "limit of 20 milliseconds", run, node)
 
 
 def test_loops_that_grow_within_each_other_are_planned_in_good_time():

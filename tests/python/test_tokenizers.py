@@ -238,6 +238,17 @@ def test_sentencepiece_marks_reverses_and_decodes(splits_type):
     assert run(sentencepiece_back(ids, splits, splits_type))[0].tolist() == [b"a bab>", b">"]
 
 
+@pytest.mark.parametrize("table", ["pieces", "rules"])
+def test_a_deadline_ends_the_search_of_a_trie_with_a_cycle(monkeypatch, table):
+    monkeypatch.setenv("REDPOLL_LIMITS", "milliseconds=200")
+    units, nodes = double_array({b"a": 0})
+    units = np.pad(units, (0, 10**6))
+    units[nodes[b"a"]] = ord("a") << 10 | ord("a")
+    node = sentencepiece(strings("a" * 10**6), **{table: {"units": units}})
+    with pytest.raises(RedpollError, match="limit of 200 milliseconds"):
+        run(node)
+
+
 def test_no_texts_give_one_row_split():
     for make, splits in [(normalize, 2), (wordpiece, 2), (sentencepiece, 1)]:
         results = [result.tolist() for result in run(make(strings()))]

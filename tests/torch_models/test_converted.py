@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+from ai_edge_litert.interpreter import Interpreter
 from harness.compare import Tolerance, assert_close
 from harness.installed import install_python_package, shell
 from harness.native import ROOT
@@ -39,23 +40,62 @@ def test_every_signature_matches_pytorch(load, name):
         assert_close(got, want[output], CLOSE)
 
 
+def logits_along(want, shapes, call):
+    """A row for each of PyTorch's greedy tokens, given those before it."""
+    *known, last = want["prompt_ids"].tolist()
+    prefill = next(signature for signature in shapes if signature != "decode")
+    call(prefill, step_inputs(shapes[prefill], known, 0))
+    tokens = enumerate([last, *want["greedy_ids"][:-1].tolist()], len(known))
+    return np.stack(
+        [call("decode", step_inputs(shapes["decode"], [t], at)).flatten() for at, t in tokens]
+    )
+
+
+def empty_caches(shapes):
+    return {name: np.zeros(dims, "f4") for name, dims in shapes["decode"].items() if is_cache(name)}
+
+
+def redpoll_logits(model, want):
+    shapes = {s: {n: info.shape for n, info in model.inputs(s).items()} for s in model.signatures}
+    model.bind(empty_caches(shapes))
+    return logits_along(want, shapes, lambda signature, inputs: model(inputs, signature=signature))
+
+
+def litert_logits(name, want):
+    interpreter = Interpreter(str(FOLDER / f"{name}.tflite"))
+    runners = {s: interpreter.get_signature_runner(s) for s in interpreter.get_signature_list()}
+    shapes = {
+        s: {n: d["shape"] for n, d in r.get_input_details().items()} for s, r in runners.items()
+    }
+    caches = empty_caches(shapes)
+
+    def call(signature, inputs):
+        outputs = runners[signature](**inputs, **caches)
+        caches.update({name: outputs[name] for name in caches})
+        return outputs.get("logits")
+
+    return logits_along(want, shapes, call)
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("name", ["smollm2", "smollm2_fused"])
 def test_greedy_decoding_gives_pytorchs_tokens(load, name, threads):
-    model, want = load(f"{name}_fp32", threads), reference(name)
-    prefill = next(signature for signature in model.signatures if signature != "decode")
-    shapes = {s: {n: info.shape for n, info in model.inputs(s).items()} for s in model.signatures}
-    model.bind({n: np.zeros(shape, "f4") for n, shape in shapes["decode"].items() if is_cache(n)})
-    *known, token = want["prompt_ids"].tolist()
-    model(step_inputs(shapes[prefill], known, 0), signature=prefill)
-    for step, wanted in enumerate(want["greedy_ids"]):
-        logits = model(
-            step_inputs(shapes["decode"], [token], len(known) + step), signature="decode"
-        )
-        if step == 0:
-            assert_close(logits.ravel(), want["first_logits"], CLOSE)
-        token = logits.argmax()
-        assert token == wanted, f"token {step}"
+    want = reference(name)
+    logits = redpoll_logits(load(f"{name}_fp32", threads), want)
+    assert_close(logits[0], want["first_logits"], CLOSE)
+    assert logits.argmax(axis=1).tolist() == want["greedy_ids"].tolist()
+
+
+@pytest.mark.parametrize("variant", ["dynamic_int8", "int4"])
+@pytest.mark.parametrize("name", ["smollm2", "smollm2_fused"])
+def test_quantising_costs_what_it_costs_in_litert(load, name, variant):
+    """One rounding changes all that follows it, so single logits say little. Their mean does."""
+    want, quantised = reference(name), f"{name}_{variant}"
+    exact = redpoll_logits(load(f"{name}_fp32"), want)
+    ours = abs(redpoll_logits(load(quantised), want) - exact).mean()
+    theirs = abs(litert_logits(quantised, want) - exact).mean()
+    print(f"{quantised}: mean error {ours:.3f}, and {theirs:.3f} in LiteRT")
+    assert ours <= 1.1 * theirs
 
 
 def run_example(site, script, model, *arguments):

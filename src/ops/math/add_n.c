@@ -40,8 +40,8 @@ static void add_range(const void *job, size_t first, size_t end, size_t thread) 
 }
 
 static rp_status invoke(rp_op_context *context) {
-  rp_run_ranges(context, rp_count(context->outputs[0]), RP_VECTOR_COST * (context->input_count - 1),
-                add_range, context);
+  rp_run_long_ranges(context, rp_count(context->outputs[0]),
+                     RP_VECTOR_COST * (context->input_count - 1), add_range, context);
   return RP_OK;
 }
 

@@ -3,6 +3,9 @@
  * except that each follows its own extensions. */
 #include "ops/support/builtin.h"
 
+/* A short sentence can have billions of grams, so the deadline is looked at this often. */
+enum { GRAMS_PER_LOOK = 64 };
+
 typedef struct skip_gram {
   int32_t size, max_skip;
   bool includes_shorter;
@@ -37,6 +40,7 @@ static int32_t split_words(rp_string sentence, rp_string *words) {
 
 /* It is walked twice: without `grams` and `text` to measure them, and then to fill them. */
 typedef struct walk {
+  const rp_environment *environment;
   const skip_gram *options;
   const rp_string *words;
   int32_t word_count;
@@ -47,6 +51,8 @@ typedef struct walk {
 } walk;
 
 static rp_status emit(walk *state, int32_t length) {
+  if (state->gram_count % GRAMS_PER_LOOK == 0 && rp_must_stop(state->environment))
+    return rp_stop(state->environment);
   const size_t start = state->text_size;
   for (int32_t i = 0; i < length; i++) {
     const rp_string word = state->words[state->chosen[i]];
@@ -99,7 +105,8 @@ static rp_status invoke(rp_op_context *context) {
   RP_TRY(rp_reserve_scratch(context,
                             rp_size_multiply(most_words, sizeof(rp_string) + sizeof(int32_t))));
   rp_string *words = rp_scratch(context);
-  walk state = {.options = context->state,
+  walk state = {.environment = rp_environment_of(context),
+                .options = context->state,
                 .words = words,
                 .word_count = split_words(sentence, words),
                 .chosen = (int32_t *)(words + most_words)};

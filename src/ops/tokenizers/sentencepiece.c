@@ -49,7 +49,16 @@ typedef struct encoder {
   rp_list prefixed, replaced, spaced;
   path *paths;
   size_t path_capacity;
+  size_t searches;
+  bool is_stopped;
 } encoder;
+
+/* Asked before each search of a trie, whose keys can be as long as the text. */
+static bool may_search(encoder *e) {
+  enum { SEARCHES_PER_LOOK = 64 };
+  if (e->searches++ % SEARCHES_PER_LOOK == 0 && rp_op_must_stop(e->context)) e->is_stopped = true;
+  return !e->is_stopped;
+}
 
 static rp_status open_model(rp_op_context *context, rp_fb_table tables, encoder_model *model) {
   RP_TRY(rp_check_sentencepiece_version(context, tables));
@@ -100,7 +109,7 @@ static rp_status append_replacement(encoder *e, uint32_t offset) {
 static rp_status apply_rules(encoder *e, rp_string *text) {
   e->replaced.count = 0;
   size_t copied = 0;
-  for (size_t at = 0; at < text->size; at = RP_MAX(at + 1, copied)) {
+  for (size_t at = 0; at < text->size && may_search(e); at = RP_MAX(at + 1, copied)) {
     rp_trie_prefix rule = {0};
     while (rp_trie_next_prefix(e->model.rules, rp_text_between(*text, at, text->size), &rule)) {
     }
@@ -164,7 +173,7 @@ static void keep_better(path *best, path other) {
 static rp_status find_paths(encoder *e, rp_string text) {
   const encoder_model *model = &e->model;
   RP_TRY(clear_paths(e, text.size + 1));
-  for (size_t at = 0; at < text.size; at++) {
+  for (size_t at = 0; at < text.size && may_search(e); at++) {
     const path here = e->paths[at];
     if (at > 0 && here.piece_size == 0) continue;
     if (model->unknown_id >= 0) {
