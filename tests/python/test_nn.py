@@ -3,7 +3,19 @@
 import numpy as np
 import pytest
 from harness.compare import Tolerance, assert_close, check_against_litert
-from harness.model import Graph, Node, Quant, Tensor, Writer, constant, feed, options, to_bytes
+from harness.litert import run_litert
+from harness.model import (
+    Graph,
+    Node,
+    Quant,
+    Tensor,
+    Writer,
+    constant,
+    feed,
+    options,
+    to_bytes,
+    write_model,
+)
 from harness.native import Interpreter, RedpollError, run
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.testing import assert_allclose, assert_array_equal
@@ -180,6 +192,15 @@ def test_dynamic_range_breaks_ties_as_litert_does():
     check_against_litert(
         Node("FULLY_CONNECTED", inputs, [Tensor()], chosen), Tolerance(relative=1e-6)
     )
+
+
+@pytest.mark.parametrize(("scale_count", "kernels"), [(1, "BUILTIN_REF"), (16, "AUTO")])
+def test_a_scale_for_each_column_gives_the_input_a_zero_point(scale_count, kernels):
+    x = np.random.default_rng(0).uniform(-0.2, 3, (4, 64)).astype("f4")
+    weights = constant(whole((16, 64), 127), "int8", Quant(np.linspace(1, 2, scale_count)))
+    node = Node("FULLY_CONNECTED", [feed(x), weights, None], [Tensor(shape=(4, 16))])
+    ((want,),) = run_litert(write_model(node), [x], kernels=kernels)
+    assert_close(run(node)[0], want, Tolerance(relative=1e-5))
 
 
 def test_dynamic_range_weights_with_zero_points():

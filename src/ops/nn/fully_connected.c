@@ -99,7 +99,10 @@ static rp_product_spec specify(const rp_op_context *context) {
   spec.range = rp_range_compose(self->range, fusion->range);
   spec.sum_range = fusion->sum_range;
   spec.rounding = choose_rounding(context);
-  spec.quantizes_symmetrically = !self->is_asymmetric;
+  /* ai-edge-quantizer gives each column a scale and leaves the option out. Its models are tried on
+   * XNNPACK, which ignores the option, and are less accurate without a zero point. */
+  const bool has_column_scales = weights->quantization && weights->quantization->count > 1;
+  spec.quantizes_symmetrically = !self->is_asymmetric && !has_column_scales;
   return spec;
 }
 

@@ -132,7 +132,8 @@ def fully_connected(g, op):
         "FullyConnected",
         fusedActivationFunction=g.choice([0, 0, 1, 2, 3]),
         keepNumDims=keeps_rank,
-        asymmetricQuantizeInputs=g.chance(),
+        # With a scale for each column Redpoll follows XNNPACK; test_nn.py holds it to that.
+        asymmetricQuantizeInputs=g.chance() or np.size(layer.scales) > 1,
         quantizedBiasType=type_code(layer.bias_type) if layer.type == "int16" else 0,
     )
     return layer.add(op, [layer.input, weights, layer.bias() if g.chance(0.8) else None], chosen)
