@@ -1,5 +1,6 @@
 #include "base/cpu.h"
 
+#include "base/arithmetic.h"
 #include "base/system.h"
 
 #if defined(__aarch64__)
@@ -24,6 +25,7 @@ rp_status rp_cpu_choose(rp_cpu *cpu) {
 }
 
 #if defined(__x86_64__)
+#include <cpuid.h>
 #include <xmmintrin.h>
 
 /* The compiler's record is filled once per process and checks that the system saves the registers.
@@ -38,6 +40,20 @@ rp_cpu rp_cpu_detect(void) {
     return (rp_cpu){.isa = RP_ISA_AVX2};
   }
   return (rp_cpu){.isa = RP_ISA_AVX512, .has_vnni = __builtin_cpu_supports("avx512vnni")};
+}
+
+/* Only on Zen, where such a fetch is as fast as any other. */
+bool rp_cpu_should_bypass_caches(size_t bytes, size_t threads) {
+  enum { SMALLEST_CACHE = 4 << 20, LAST_LEVEL = 3 };
+  const unsigned cache_topology = 0x8000001D;
+  unsigned kind, layout, sets, flags;
+  if (bytes <= SMALLEST_CACHE || !__builtin_cpu_is("amd") ||
+      !__get_cpuid_count(cache_topology, LAST_LEVEL, &kind, &layout, &sets, &flags) || !kind)
+    return false;
+  const size_t cache_bytes = (size_t)((layout >> 22) + 1) * ((layout >> 12 & 0x3ff) + 1) *
+                             ((layout & 0xfff) + 1) * ((size_t)sets + 1);
+  const size_t sharers = (kind >> 14 & 0xfff) + 1;
+  return bytes / 2 > cache_bytes * rp_divide_up(threads, sharers);
 }
 
 uint64_t rp_float_mode_enter(void) {
@@ -84,4 +100,12 @@ uint64_t rp_float_mode_enter(void) {
 }
 
 void rp_float_mode_leave(uint64_t saved) { fesetround((int)saved); }
+#endif
+
+#if !defined(__x86_64__)
+bool rp_cpu_should_bypass_caches(size_t bytes, size_t threads) {
+  (void)bytes;
+  (void)threads;
+  return false;
+}
 #endif

@@ -23,6 +23,10 @@ rp_cpu rp_cpu_detect(void);
 /* The same, capped by REDPOLL_ISA. Fails if that names no level. */
 rp_status rp_cpu_choose(rp_cpu *cpu);
 
+/* Whether so many bytes, which these threads read over and over, are best fetched past the caches.
+ * They would only push out all else, the page tables too. */
+bool rp_cpu_should_bypass_caches(size_t bytes, size_t threads);
+
 /* Makes this thread round to nearest and flush subnormals to zero, as XNNPACK does: they can slow a
  * kernel a hundredfold. Returns the mode to give to rp_float_mode_leave. */
 uint64_t rp_float_mode_enter(void);

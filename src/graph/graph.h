@@ -25,7 +25,8 @@ typedef struct rp_node {
   struct rp_work {
     const char *kernel;
     uint64_t multiply_adds;
-  } work; /* what prepare has said, for profiles */
+  } work;                /* what prepare has said, for profiles */
+  size_t lone_row_bytes; /* of weights that a single row is multiplied by, if prepare says so */
   /* The rest is the runtime's. */
   bool is_dynamic;      /* infer and prepare wait until it runs */
   bool reshapes_always; /* and then run every time, because data decides a shape */
@@ -41,7 +42,8 @@ typedef struct rp_graph {
   rp_value *values; /* numbered as in the file */
   rp_node *nodes;   /* in the order in which they run */
   rp_value **inputs, **outputs;
-  rp_arena *memory; /* lasts as long as `nodes` */
+  rp_arena *memory;     /* lasts as long as `nodes` */
+  bool bypasses_caches; /* with the nodes' lone_row_bytes, which together are too many for them */
 } rp_graph;
 
 /* Only for contexts that the runtime gave out. */

@@ -43,6 +43,8 @@ typedef struct rp_gemm {
   size_t panel_bytes;
   /* The weights that follow these will be needed next and are not in the cache. */
   bool fetches_ahead;
+  /* No cache will keep the weights until their next use, so a lone row's need not go into one. */
+  bool bypasses_caches;
   const void *bias;
   void *output;
   rp_row_strides output_strides;

@@ -72,6 +72,15 @@ static rp_status prepare_steps(rp_plan *plan) {
   return RP_OK;
 }
 
+static void choose_cache_use(rp_plan *plan) {
+  rp_graph *graph = &plan->graph;
+  size_t bytes = 0;
+  for (int i = 0; i < graph->node_count; i++)
+    bytes = rp_size_add(bytes, graph->nodes[i].lone_row_bytes);
+  graph->bypasses_caches =
+      rp_cpu_should_bypass_caches(bytes, plan->runtime->environment.thread_count);
+}
+
 static rp_status build(rp_plan *plan) {
   if (rp_must_stop(&plan->runtime->environment)) return rp_stop(&plan->runtime->environment);
   RP_TRY(copy_nodes(plan));
@@ -82,7 +91,9 @@ static rp_status build(rp_plan *plan) {
   if (!plan->parent)
     RP_TRY(rp_rewrite(&plan->graph, RP_BEFORE_MEMORY, plan->runtime->skipped_rewrites));
   RP_TRY(rp_plan_memory(plan));
-  return prepare_steps(plan);
+  RP_TRY(prepare_steps(plan));
+  choose_cache_use(plan);
+  return RP_OK;
 }
 
 rp_status rp_plan_build(rp_plan *plan) {

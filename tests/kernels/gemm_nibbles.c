@@ -104,6 +104,7 @@ static void check_product(const rp_gemm_nibbles_kernels *kernels, size_t rows, s
       make_case(kernels, rows, columns, depth, depth.blocks == 1 ? (size_t)random_int(0, 31) : 0);
   if (random_int(0, 1)) test.job.gemm.addend = random_whole_floats(rows * columns, 99);
   test.job.gemm.fetches_ahead = random_int(0, 1);
+  test.job.gemm.bypasses_caches = random_int(0, 1);
   float *want = test_buffer(rows * columns * sizeof *want);
   for (size_t i = 0; i < rows * columns; i++)
     want[i] = plain_result(&test, i / columns, i % columns);

@@ -43,6 +43,7 @@ static inline product_case make_case(const rp_gemm_shape *shape, size_t rows, si
                    .line_length = gaps ? (size_t)random_int(1, (int)rows) : rows,
                    .segment_count = gaps ? (size_t)random_int(1, 3) : 1,
                    .segment_steps = rp_divide_up(segment_length, shape->step_depth),
+                   .bypasses_caches = random_int(0, 1),
                    .min = -60,
                    .max = 70,
                    .sum_min = -50,

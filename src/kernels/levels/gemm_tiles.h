@@ -60,9 +60,20 @@ enum { STREAMS = 4, LINE_BYTES = 64, STREAM_LEAD = 1024, LEAST_STREAMED_BYTES = 
 RP_INLINE void run_streams(const rp_gemm *job, const strip *at, size_t column, size_t spread);
 #endif
 
-RP_INLINE void lead_stream(const void *weights, size_t offset) {
-  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-  __builtin_prefetch((const void *)((uintptr_t)weights + offset + STREAM_LEAD));
+/* Fetches some lines ahead in each of `count` streams. The addresses may be invalid. */
+RP_INLINE void lead_streams(const void *weights, size_t spacing, size_t count, size_t lines,
+                            bool bypasses_caches) {
+  RP_UNROLL
+  for (size_t i = 0; i < count * lines; i++) {
+    const uintptr_t ahead = i / lines * spacing + i % lines * LINE_BYTES + STREAM_LEAD;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    const void *address = (const void *)((uintptr_t)weights + ahead);
+    if (bypasses_caches) {
+      __builtin_prefetch(address, 0, 0);
+    } else {
+      __builtin_prefetch(address, 0, 3);
+    }
+  }
 }
 
 /* What the end of such a tile needs is as cold as its weights. */

@@ -109,6 +109,7 @@ static rp_product_spec specify(const rp_op_context *context) {
 static rp_status prepare(rp_op_context *context) {
   fully_connected *self = context->state;
   const rp_product_spec spec = specify(context);
+  rp_node_of(context)->lone_row_bytes = self->rows == 1 ? spec.weights.tensor->bytes : 0;
   self->nibbles = NULL;
   if (rp_suits_nibbles(&spec)) return rp_nibble_product_prepare(context, &spec, &self->nibbles);
   return rp_product_prepare(context, &spec, &(size_t){0}, &self->product);
@@ -124,10 +125,12 @@ static rp_status lower(rp_op_context *context, struct rp_lowering *into) {
 static rp_status invoke(rp_op_context *context) {
   const fully_connected *self = context->state;
   if (self->is_shuffled) memset(context->outputs[1]->data, 0, context->outputs[1]->bytes);
+  rp_product_call call = rp_layer_call(context);
+  call.bypasses_caches = self->rows == 1 && rp_node_of(context)->graph->bypasses_caches;
   if (self->nibbles) {
-    rp_nibble_product_run(context, self->nibbles, rp_layer_call(context));
+    rp_nibble_product_run(context, self->nibbles, call);
   } else {
-    rp_product_run(context, self->product, rp_layer_call(context));
+    rp_product_run(context, self->product, call);
   }
   return RP_OK;
 }

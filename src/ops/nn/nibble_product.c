@@ -180,6 +180,7 @@ static void run_band(const rp_nibble_product *self, rp_product_call call, rp_ban
   rp_row_scale *row_scales = (rp_row_scale *)(scratch + self->row_scales_at);
   gemm->rows = gemm->line_length = rows.end - rows.first;
   gemm->input = scratch;
+  gemm->bypasses_caches = call.bypasses_caches;
   gemm->row_scales = row_scales;
   for (size_t row = 0; row < gemm->rows; row++) {
     const float *values = (const float *)call.input + (rows.first + row) * self->channels;

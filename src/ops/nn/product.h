@@ -82,9 +82,10 @@ rp_status rp_lower_product(rp_op_context *context, struct rp_lowering *into,
 typedef struct rp_product_call {
   const void *input;
   void *output;
-  const float *addend; /* for a float32 output, laid out as it is and maybe the same; or NULL */
-  size_t matrix;       /* unless the matrices are groups */
-  size_t thread;       /* if the product is serial */
+  const float *addend;  /* for a float32 output, laid out as it is and maybe the same; or NULL */
+  size_t matrix;        /* unless the matrices are groups */
+  size_t thread;        /* if the product is serial */
+  bool bypasses_caches; /* see rp_gemm */
 } rp_product_call;
 
 /* For invoke. Weights and a bias that are not constant are read anew on each call. */

@@ -243,6 +243,7 @@ static void run_band(const job *work, band at, size_t image, size_t first_column
   gemm.line_length = at.count[RP_WIDTH_AXIS];
   gemm.rows = gemm.line_length * at.count[RP_HEIGHT_AXIS];
   gemm.row_scales = &at.scale;
+  gemm.bypasses_caches = work->call.bypasses_caches;
   if (product->image_scales) {
     at.scale = product->image_scales[image];
   } else if (product->arithmetic == RP_IN_DYNAMIC_RANGE && gemm.segment_count > 0) {

@@ -22,7 +22,7 @@ typedef vi running_sum;
 #else
 RP_INLINE void add_steps(const rp_gemm *job, const strip *at, const int8_t *step,
                          size_t panel_bytes, size_t rows, size_t vectors,
-                         vi sums[][MAX_TILE_VECTORS], bool is_wide) {
+                         vi sums[][MAX_TILE_VECTORS], bool is_wide, bool bypasses_caches) {
   for (size_t segment = 0; segment < job->segment_count; segment++) {
     size_t k = job->segments[segment];
     const size_t end = k + job->segment_steps * sizeof(int32_t);
@@ -31,6 +31,8 @@ RP_INLINE void add_steps(const rp_gemm *job, const strip *at, const int8_t *step
     if (k == end) continue;
 #endif
     do {
+      if (bypasses_caches && (uintptr_t)step % LINE_BYTES == 0)
+        lead_streams(step, panel_bytes, vectors, 1, true);
       vi weights[MAX_TILE_VECTORS];
       RP_UNROLL
       for (size_t v = 0; v < vectors; v++)
@@ -54,9 +56,11 @@ RP_INLINE void accumulate(const rp_gemm *job, const strip *at, const int8_t *ste
                           size_t panel_bytes, size_t rows, size_t vectors,
                           vi sums[][MAX_TILE_VECTORS]) {
   if (TAKES_WIDE_WEIGHTS && job->has_wide_weights) {
-    add_steps(job, at, step, panel_bytes, rows, vectors, sums, true);
+    add_steps(job, at, step, panel_bytes, rows, vectors, sums, true, false);
+  } else if (rows == 1 && vectors == STREAMS && job->bypasses_caches) {
+    add_steps(job, at, step, panel_bytes, rows, vectors, sums, false, true);
   } else {
-    add_steps(job, at, step, panel_bytes, rows, vectors, sums, false);
+    add_steps(job, at, step, panel_bytes, rows, vectors, sums, false, false);
   }
 }
 #endif

@@ -95,10 +95,7 @@ RP_INLINE void add_blocks(const rp_gemm *job, const strip *at, size_t column, si
   for (size_t i = 0; i < rows * vectors; i++) totals[i / vectors][i % vectors] = vf_splat(0);
   for (size_t block = 0, k = 0; block < depth.blocks; block++, scales += VECTOR_BYTES / 2) {
     if (block % 2 == 0) {
-      RP_UNROLL
-      for (size_t v = 0; v < vectors; v++) {
-        if (rows == 1) lead_stream(weights + v * panel_bytes, 0);
-      }
+      if (rows == 1) lead_streams(weights, panel_bytes, vectors, 1, job->bypasses_caches);
       scales = weights;
       weights += VECTOR_BYTES;
     }
@@ -109,11 +106,7 @@ RP_INLINE void add_blocks(const rp_gemm *job, const strip *at, size_t column, si
           splat_word(at->inputs[i / vectors] + offsets_at + block * sizeof(int32_t));
     const size_t end = k + depth.block_runs * RP_NIBBLE_RUN;
     do {
-      RP_UNROLL
-      for (size_t i = 0; i < vectors * RUN_LINES; i++) {
-        if (rows == 1)
-          lead_stream(weights + i / RUN_LINES * panel_bytes, i % RUN_LINES * LINE_BYTES);
-      }
+      if (rows == 1) lead_streams(weights, panel_bytes, vectors, RUN_LINES, job->bypasses_caches);
       add_run(at, k, weights, panel_bytes, rows, vectors, sums);
       weights += (size_t)RUN_VECTORS * VECTOR_BYTES;
       k += RP_NIBBLE_RUN;
