@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -92,7 +93,7 @@ def status_bytes(field: str) -> int:
 
 def take_turn(runtime: str, path: Path, threads: int) -> dict[str, float]:
     module, open_model = RUNTIMES[runtime]
-    __import__(module)
+    import_module(module)
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
     before = status_bytes("VmRSS")
     shapes, timer = open_model(path, threads)
@@ -126,15 +127,21 @@ def output_of(*command: object) -> Any:
     return json.loads(done.stdout)
 
 
+def weight_bytes(path: Path) -> int:
+    model = import_module("ai_edge_litert.schema_py_generated").Model.GetRootAs(path.read_bytes())
+    buffers = map(model.Buffers, range(model.BuffersLength()))
+    return sum(buffer.DataLength() + buffer.Size() for buffer in buffers)
+
+
 def measure(path: Path, threads: int, rounds: int, bandwidth_program: Path) -> str:
-    size, shares = path.stat().st_size, []
+    weights, shares = weight_bytes(path), []
     turns: dict[str, list[dict[str, float]]] = {name: [] for name in RUNTIMES}
     for _ in range(rounds):
-        bandwidth = output_of(bandwidth_program, size, threads) * 1e9
+        bandwidths = np.array(output_of(bandwidth_program, weights, threads))
         for name, taken in turns.items():
             taken.append(output_of(sys.executable, "-B", __file__, "--turn", name, path, threads))
-        steps = turns["in place"][-1]
-        shares.append([bandwidth, *(size / steps[key] / bandwidth for key in ("early", "decode"))])
+        rates = (weights / turns["in place"][-1][key] / 1e9 for key in ("early", "decode"))
+        shares.append([bandwidths, *(rate / bandwidths for rate in rates)])
     ours = turns["in place"]
     cells: list[object] = []
     for figure in ("prefill", "decode"):
@@ -142,11 +149,10 @@ def measure(path: Path, threads: int, rounds: int, bandwidth_program: Path) -> s
         for side in (ours, turns["copying"]):
             pairs = zip(turns["LiteRT"], side, strict=True)
             cells.append(median(theirs[figure] / mine[figure] for theirs, mine in pairs))
-    bandwidth, early, late = map(median, zip(*shares, strict=True))
-    peak = max(turn["peak_bytes"] - turn["cache_bytes"] for turn in ours) / size
-    return row(
-        path.stem, threads, *cells, f"{bandwidth / 1e9:.0f}", f"{early:.0%}", f"{late:.0%}", peak
-    )
+    for (plain, best), form in zip(np.median(shares, axis=0), (".0f", ".0%", ".0%"), strict=True):
+        cells.append(f"{plain:{form}} ({best:{form}})")
+    peak = max(turn["peak_bytes"] - turn["cache_bytes"] for turn in ours)
+    return row(path.stem, threads, *cells, peak / path.stat().st_size)
 
 
 def main() -> None:

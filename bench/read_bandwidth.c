@@ -1,8 +1,8 @@
 /* read_bandwidth BYTES THREADS
  *
  * Prints the gigabytes a second at which that many threads together read a buffer of that size,
- * over and over. It is the median pass of the best of several ways: each thread reads one stream or
- * more, and may fetch ahead past the caches. */
+ * over and over: with plain loads, and then at best, which may be by fetching ahead past the
+ * caches. Each is the median pass of the best of several numbers of streams to a thread. */
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -69,6 +69,8 @@ static int compare(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static double larger(double a, double b) { return a > b ? a : b; }
+
 static double median_rate(const char *buffer, size_t bytes, size_t threads, way how) {
   double times[PASSES];
   for (size_t pass = 0; pass < PASSES; pass++) times[pass] = time_pass(buffer, bytes, threads, how);
@@ -86,14 +88,12 @@ int main(int count, char **words) {
     return 2;
   }
   memset(buffer, 1, bytes);
-  double best = 0;
+  double plain = 0, best = 0;
   for (size_t streams = 1; streams <= MOST_STREAMS; streams *= 2) {
-    for (int bypasses = 0; bypasses < 2; bypasses++) {
-      const double rate = median_rate(buffer, bytes, threads, (way){streams, bypasses});
-      if (rate > best) best = rate;
-    }
+    plain = larger(plain, median_rate(buffer, bytes, threads, (way){streams, false}));
+    best = larger(best, median_rate(buffer, bytes, threads, (way){streams, true}));
   }
-  printf("%g\n", best);
+  printf("[%g, %g]\n", plain, larger(plain, best));
   free(buffer);
   return 0;
 }
