@@ -89,7 +89,7 @@
     <array-type-def dimensions='1' type-id='3ff5601b' size-in-bits='384' id='79b5c035'>
       <subrange length='12' type-id='f0981eeb' id='84827bdc'/>
     </array-type-def>
-    <class-decl name='rp_quantization' size-in-bits='256' is-struct='yes' visibility='default' id='84b6da91'>
+    <class-decl name='rp_quantization' size-in-bits='384' is-struct='yes' visibility='default' id='84b6da91'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='count' type-id='3ff5601b' visibility='default'/>
       </data-member>
@@ -104,6 +104,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='zero_points' type-id='1f526493' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='block_scales' type-id='ed1a9d10' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='block_zero_points' type-id='ed1a9d10' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='rp_shape' size-in-bits='416' is-struct='yes' visibility='default' id='7819b05d'>
@@ -182,7 +188,7 @@
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='view' type-id='ed1a9d10' visibility='default'/>
+        <var-decl name='view' type-id='ed1a9d11' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='shape_signature' type-id='ff817f9c' visibility='default'/>
@@ -265,8 +271,10 @@
     <pointer-type-def type-id='fe935300' size-in-bits='64' id='ebebeb1e'/>
     <qualified-type-def type-id='0d71783a' const='yes' id='e7a854aa'/>
     <pointer-type-def type-id='e7a854aa' size-in-bits='64' id='2dfd0580'/>
-    <qualified-type-def type-id='b63604ea' const='yes' id='a695589a'/>
+    <qualified-type-def type-id='9af21971' const='yes' id='a695589a'/>
+    <qualified-type-def type-id='b63604ea' const='yes' id='a695589b'/>
     <pointer-type-def type-id='a695589a' size-in-bits='64' id='ed1a9d10'/>
+    <pointer-type-def type-id='a695589b' size-in-bits='64' id='ed1a9d11'/>
     <pointer-type-def type-id='2978cd07' size-in-bits='64' id='0b26090a'/>
     <pointer-type-def type-id='967d7acd' size-in-bits='64' id='75b04b92'/>
     <pointer-type-def type-id='077d662d' size-in-bits='64' id='824379a0'/>
@@ -488,7 +496,7 @@
     <pointer-type-def type-id='f67c654c' size-in-bits='64' id='6bd39f92'/>
     <qualified-type-def type-id='188e31b6' const='yes' id='d8898a26'/>
     <pointer-type-def type-id='d8898a26' size-in-bits='64' id='ec8450e4'/>
-    <qualified-type-def type-id='ed1a9d10' const='yes' id='f9f510a3'/>
+    <qualified-type-def type-id='ed1a9d11' const='yes' id='f9f510a3'/>
     <pointer-type-def type-id='f9f510a3' size-in-bits='64' id='05c907ab'/>
     <pointer-type-def type-id='f3e4ad87' size-in-bits='64' id='f9253904'/>
     <pointer-type-def type-id='f9253904' size-in-bits='64' id='6399036a'/>
@@ -766,7 +774,7 @@
     </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='runner.c' language='LANG_C11'>
-    <pointer-type-def type-id='ed1a9d10' size-in-bits='64' id='7ae5824e'/>
+    <pointer-type-def type-id='ed1a9d11' size-in-bits='64' id='7ae5824e'/>
     <pointer-type-def type-id='ff817f9c' size-in-bits='64' id='c275c14d'/>
     <function-decl name='rp_runner_input_count' mangled-name='rp_runner_input_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_runner_input_count@@REDPOLL_1'>
       <parameter type-id='60367979'/>
@@ -779,12 +787,12 @@
     <function-decl name='rp_runner_input' mangled-name='rp_runner_input' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_runner_input@@REDPOLL_1'>
       <parameter type-id='60367979'/>
       <parameter type-id='95e97e5e'/>
-      <return type-id='ed1a9d10'/>
+      <return type-id='ed1a9d11'/>
     </function-decl>
     <function-decl name='rp_runner_output' mangled-name='rp_runner_output' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_runner_output@@REDPOLL_1'>
       <parameter type-id='60367979'/>
       <parameter type-id='95e97e5e'/>
-      <return type-id='ed1a9d10'/>
+      <return type-id='ed1a9d11'/>
     </function-decl>
     <function-decl name='rp_runner_input_name' mangled-name='rp_runner_input_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_runner_input_name@@REDPOLL_1'>
       <parameter type-id='60367979'/>
