@@ -1,9 +1,11 @@
 #include "graph/weight_cache.h"
 
+#include "base/farmhash.h"
 #include "base/memory.h"
 
+/* Entries form a tree, in which the bits of a key's hash choose the way. */
 typedef struct rp_weight_entry {
-  struct rp_weight_entry *next;
+  struct rp_weight_entry *children[2];
   rp_weight_key key;
   _Alignas(RP_ALIGNMENT) char packed[];
 } entry;
@@ -13,34 +15,35 @@ void rp_weight_cache_init(rp_weight_cache *cache, const rp_mapping *mapping) {
   rp_lock_init(&cache->lock);
 }
 
+static void free_tree(entry *root) {
+  if (!root) return;
+  for (size_t i = 0; i < RP_LENGTH(root->children); i++) free_tree(root->children[i]);
+  rp_free(root);
+}
+
 void rp_weight_cache_release(rp_weight_cache *cache) {
-  for (size_t i = 0; i < RP_LENGTH(cache->buckets); i++) {
-    while (cache->buckets[i]) {
-      entry *first = cache->buckets[i];
-      cache->buckets[i] = first->next;
-      rp_free(first);
-    }
-  }
+  free_tree(cache->root);
   rp_lock_destroy(&cache->lock);
 }
 
-static entry **bucket_of(rp_weight_cache *cache, const rp_weight_key *key) {
-  const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
-  return &cache->buckets[((uintptr_t)key->data * golden_ratio >> 56) % RP_LENGTH(cache->buckets)];
+/* The link to the key's entry, or the empty one where it belongs. */
+static entry **place_of(rp_weight_cache *cache, const rp_weight_key *key) {
+  uint64_t way = rp_fingerprint64((const char *)key, sizeof *key);
+  entry **place = &cache->root;
+  for (; *place && memcmp(&(*place)->key, key, sizeof *key) != 0; way /= 2)
+    place = &(*place)->children[way % 2];
+  return place;
 }
 
 const void *rp_weight_cache_get(rp_weight_cache *cache, const rp_weight_key *key, size_t bytes,
                                 rp_packer *pack, const void *job) {
   rp_lock_enter(&cache->lock);
-  entry **bucket = bucket_of(cache, key);
-  entry *found = *bucket;
-  while (found && memcmp(&found->key, key, sizeof *key) != 0) found = found->next;
+  entry **place = place_of(cache, key), *found = *place;
   if (!found) {
     found = rp_allocate(rp_size_add(sizeof(entry), bytes));
     if (found) {
-      found->key = *key;
-      found->next = *bucket;
-      *bucket = found;
+      *found = (entry){.key = *key};
+      *place = found;
       pack(job, found->packed);
       if (cache->mapping) rp_mapping_evict(cache->mapping, key->data, key->data_bytes);
       if (cache->mapping) rp_mapping_evict(cache->mapping, key->detail, key->detail_bytes);

@@ -20,7 +20,7 @@ typedef void rp_packer(const void *job, void *packed);
 typedef struct rp_weight_cache {
   rp_lock lock;
   const rp_mapping *mapping; /* its pages are given back once packed; may be NULL */
-  struct rp_weight_entry *buckets[256];
+  struct rp_weight_entry *root;
 } rp_weight_cache;
 
 void rp_weight_cache_init(rp_weight_cache *cache, const rp_mapping *mapping);
