@@ -11,6 +11,7 @@ import pytest
 from flatbuffers import flexbuffers
 from harness.model import Graph, Node, Quant, Tensor, constant, feed, options, type_code
 from harness.native import BUILD, ROOT, Interpreter, RedpollError
+from harness.node_def import flex_options
 from harness.plugins import OPERATOR_LIBRARY, LiteRt, plugin
 from harness.subgraphs import Builder, loop
 from numpy.testing import assert_array_equal
@@ -54,16 +55,6 @@ def fault(name):
 
 def without_inputs(name):
     return Node(name, [], [Tensor("int32")])
-
-
-def flex_options(name, **values):
-    """Each value is a serialised AttrValue."""
-
-    def field(number, content):
-        return bytes([number << 3 | 2, len(content)]) + content
-
-    entries = (field(5, field(1, key.encode()) + field(2, value)) for key, value in values.items())
-    return bytes(flexbuffers.Dumps([name, b"".join(entries).decode("ascii")]))
 
 
 def test_defaults(host):

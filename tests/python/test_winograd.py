@@ -19,6 +19,7 @@ def convolve(image, weights, is_same):
     ("shape", "outputs", "is_same", "stored_as"),
     [
         ((1, 7, 7, 32), 144, 1, "float32"),
+        ((1, 8, 8, 32), 32, 1, "float16"),
         ((3, 12, 11, 48), 32, 0, "float16"),
         ((2, 23, 26, 32), 80, 1, "float32"),
         ((1, 27, 29, 64), 48, 0, "float32"),

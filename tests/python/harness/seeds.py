@@ -13,7 +13,7 @@ from .model import TYPE_NAMES, to_bytes
 
 FOLDER = os.environ.get("REDPOLL_FUZZ_SEEDS")
 MOST_BYTES = {"tokenizers": 200_000}
-USUAL_MOST_BYTES, MOST_PER_TEST = 30_000, 8
+USUAL_MOST_BYTES, MOST_PER_TEST = 38_000, 8
 NO_CHOICES = "@"  # see tests/fuzz/exercise.h
 _taken = collections.Counter()
 
