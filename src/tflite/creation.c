@@ -102,7 +102,8 @@ static rp_status apply_delegate(TfLiteInterpreter *self, const TfLiteDelegate *d
 TfLiteStatus TfLiteInterpreterModifyGraphWithDelegate(const TfLiteInterpreter *interpreter,
                                                       TfLiteDelegate *delegate) {
   TfLiteInterpreter *self = (TfLiteInterpreter *)interpreter;
-  if (!self || !rp_session_begin(&self->main)) return kTfLiteDelegateError;
+  const bool has_begun = rp_session_begin(self ? &self->main : NULL);
+  if (!self || !has_begun) return kTfLiteDelegateError;
   rp_status status = apply_delegate(self, delegate);
   for (int i = 1; i < self->host.native->model->def.subgraph_count; i++) {
     const rp_status refreshed =
