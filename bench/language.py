@@ -137,11 +137,11 @@ def measure(path: Path, threads: int, rounds: int, bandwidth_program: Path) -> s
     weights, shares = weight_bytes(path), []
     turns: dict[str, list[dict[str, float]]] = {name: [] for name in RUNTIMES}
     for _ in range(rounds):
-        bandwidths = np.array(output_of(bandwidth_program, weights, threads))
+        bandwidth = output_of(bandwidth_program, weights, threads)
         for name, taken in turns.items():
             taken.append(output_of(sys.executable, "-B", __file__, "--turn", name, path, threads))
         rates = (weights / turns["in place"][-1][key] / 1e9 for key in ("early", "decode"))
-        shares.append([bandwidths, *(rate / bandwidths for rate in rates)])
+        shares.append([bandwidth, *(rate / bandwidth for rate in rates)])
     ours = turns["in place"]
     cells: list[object] = []
     for figure in ("prefill", "decode"):
@@ -149,8 +149,8 @@ def measure(path: Path, threads: int, rounds: int, bandwidth_program: Path) -> s
         for side in (ours, turns["copying"]):
             pairs = zip(turns["LiteRT"], side, strict=True)
             cells.append(median(theirs[figure] / mine[figure] for theirs, mine in pairs))
-    for (plain, best), form in zip(np.median(shares, axis=0), (".0f", ".0%", ".0%"), strict=True):
-        cells.append(f"{plain:{form}} ({best:{form}})")
+    bandwidth, early, late = map(median, zip(*shares, strict=True))
+    cells += [f"{bandwidth:.0f}", f"{early:.0%}", f"{late:.0%}"]
     peak = max(turn["peak_bytes"] - turn["cache_bytes"] for turn in ours)
     return row(path.stem, threads, *cells, peak / path.stat().st_size)
 

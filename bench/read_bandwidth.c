@@ -1,8 +1,8 @@
 /* read_bandwidth BYTES THREADS
  *
  * Prints the gigabytes a second at which that many threads together read a buffer of that size,
- * over and over: with plain loads, and then at best, which may be by fetching ahead past the
- * caches. Each is the median pass of the best of several numbers of streams to a thread. */
+ * over and over. It is the median pass of the best of several ways: each thread reads one stream or
+ * more, and may fetch ahead past the caches. */
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -88,12 +88,12 @@ int main(int count, char **words) {
     return 2;
   }
   memset(buffer, 1, bytes);
-  double plain = 0, best = 0;
+  double best = 0;
   for (size_t streams = 1; streams <= MOST_STREAMS; streams *= 2) {
-    plain = larger(plain, median_rate(buffer, bytes, threads, (way){streams, false}));
+    best = larger(best, median_rate(buffer, bytes, threads, (way){streams, false}));
     best = larger(best, median_rate(buffer, bytes, threads, (way){streams, true}));
   }
-  printf("[%g, %g]\n", plain, larger(plain, best));
+  printf("%g\n", best);
   free(buffer);
   return 0;
 }
