@@ -42,7 +42,8 @@ rp_cpu rp_cpu_detect(void) {
   return (rp_cpu){.isa = RP_ISA_AVX512, .has_vnni = __builtin_cpu_supports("avx512vnni")};
 }
 
-/* Only on Zen, where such a fetch is as fast as any other. */
+/* Only for AMD: what such a fetch does differs by maker, and its gain is known from a Zen 2 alone.
+ * Few bytes need no CPUID. */
 bool rp_cpu_should_bypass_caches(size_t bytes, size_t threads) {
   enum { SMALLEST_CACHE = 4 << 20, LAST_LEVEL = 3 };
   const unsigned cache_topology = 0x8000001D;

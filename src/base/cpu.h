@@ -24,7 +24,7 @@ rp_cpu rp_cpu_detect(void);
 rp_status rp_cpu_choose(rp_cpu *cpu);
 
 /* Whether so many bytes, which these threads read over and over, are best fetched past the caches.
- * They would only push out all else, the page tables too. */
+ * They would only push out all else. */
 bool rp_cpu_should_bypass_caches(size_t bytes, size_t threads);
 
 /* Makes this thread round to nearest and flush subnormals to zero, as XNNPACK does: they can slow a

@@ -76,10 +76,10 @@ TfLiteInterpreter *TfLiteInterpreterCreateWithSelectedOps(const TfLiteModel *mod
 
 void TfLiteInterpreterDelete(TfLiteInterpreter *interpreter) {
   if (!interpreter) return;
-  rp_interpreter *native = interpreter->host.native;
-  const int graph_count = native && interpreter->graphs ? native->model->def.subgraph_count : 0;
-  for (int i = 0; i < graph_count; i++) rp_mirrored_graph_close(&interpreter->graphs[i]);
-  rp_interpreter_destroy(native);
+  for (int i = 0; interpreter->graphs && i < interpreter->host.native->model->def.subgraph_count;
+       i++)
+    rp_mirrored_graph_close(&interpreter->graphs[i]);
+  rp_interpreter_destroy(interpreter->host.native);
   TfLiteInterpreterOptionsDelete(interpreter->options);
   rp_free(interpreter->variables);
   rp_arena_release(&interpreter->memory);
