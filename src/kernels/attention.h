@@ -14,6 +14,19 @@ typedef struct rp_plain_product {
   size_t left_stride, right_stride, output_stride;
 } rp_plain_product;
 
+/* The same for several heads that have few rows each, and so wait for `right`. A head's left and
+ * output rows follow those of the head before, and its right matrix lies `head_stride` further on.
+ * The heads take turns, so that memory is read in order where theirs are interleaved. */
+typedef struct rp_short_products {
+  rp_plain_product first;
+  size_t heads, head_stride;
+} rp_short_products;
+
+/* What softmax needs to know of some scores, in order to join them with others. */
+typedef struct rp_score_summary {
+  float max, sum; /* the sum of e^(score - max) */
+} rp_score_summary;
+
 /* One query's mask: floats that are added to its scores, or bools where false stands for a score of
  * RP_MASKED_SCORE. */
 typedef struct rp_mask_row {
@@ -29,8 +42,12 @@ typedef struct rp_mask_row {
 typedef struct rp_attention_kernels {
   /* right(k, column) is right[k * stride + column]. It adds in the order of gemm_float. */
   void (*mix_rows)(const rp_plain_product *job);
-  /* right(k, column) is right[column * stride + k]. For few rows. */
-  void (*dot_rows)(const rp_plain_product *job);
+  /* Likewise, in any order. */
+  void (*mix_short)(const rp_short_products *job);
+  /* right(k, column) is right[column * stride + k]. */
+  void (*dot_short)(const rp_short_products *job);
+  /* score = e^(score - max). Their max is at least -FLT_MAX. */
+  rp_score_summary (*exponentiate)(float *scores, size_t count);
   void (*scale_row)(float *to, const float *from, size_t count, float scale);
   /* score = cap * tanh(score / cap) */
   void (*cap_scores)(float *scores, size_t count, float cap);

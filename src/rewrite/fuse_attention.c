@@ -113,6 +113,7 @@ static bool find_match(match *it, const rp_node *second) {
                        .keys = dim_from_end(weights, 1),
                        .value_depth = dim_from_end(result, 1),
                        .scale = 1,
+                       .interleaved_groups = 1,
                        .is_stepwise = true};
   if (result->bytes == 0 || RP_MIN(to->keys, to->value_depth) <= RP_GEMM_MAX_LANES ||
       !has_matrices(weights, to->heads, to->queries, to->keys))

@@ -1,35 +1,60 @@
 #include "kernels/attention.h"
 
+#include <float.h>
+
 #include "checker.h"
 
-static void check_product(const rp_attention_kernels *kernels, bool runs_along_depth,
-                          size_t columns) {
-  const size_t rows = (size_t)random_int(1, 14), depth = (size_t)random_int(1, 40),
+typedef enum product_kind { MIX_ROWS, MIX_SHORT, DOT_SHORT, PRODUCT_KINDS } product_kind;
+
+static void check_product(const rp_attention_kernels *kernels, product_kind kind, size_t columns) {
+  const size_t heads = kind == MIX_ROWS ? 1 : (size_t)random_int(1, 3),
+               rows = (size_t)random_int(1, 14), depth = (size_t)random_int(1, 40),
                gap = (size_t)random_int(0, 3);
-  const size_t inner = runs_along_depth ? depth : columns, outer = depth + columns - inner,
-               count = rows * (columns + gap) - gap;
+  const size_t inner = kind == DOT_SHORT ? depth : columns, outer = depth + columns - inner,
+               count = heads * rows * (columns + gap) - gap, head_stride = inner + gap;
   const rp_plain_product job = {rows,
                                 depth,
                                 columns,
-                                random_whole_floats(rows * (depth + gap) - gap, 9),
-                                random_whole_floats(outer * (inner + gap) - gap, 9),
+                                random_whole_floats(heads * rows * (depth + gap) - gap, 9),
+                                random_whole_floats(outer * heads * head_stride - gap, 9),
                                 random_whole_floats(count, 9),
                                 depth + gap,
-                                inner + gap,
+                                heads * head_stride,
                                 columns + gap};
   float *want = memcpy(test_buffer(count * sizeof *want), job.output, count * sizeof *want);
-  for (size_t i = 0; i < rows * columns; i++) {
+  for (size_t i = 0; i < heads * rows * columns; i++) {
     const size_t row = i / columns, column = i % columns;
+    const float *right = job.right + row / rows * head_stride;
     float sum = 0;
     for (size_t k = 0; k < depth; k++)
-      sum += job.left[row * job.left_stride + k] *
-             job.right[runs_along_depth ? column * job.right_stride + k
-                                        : k * job.right_stride + column];
+      sum +=
+          job.left[row * job.left_stride + k] *
+          right[kind == DOT_SHORT ? column * job.right_stride + k : k * job.right_stride + column];
     want[row * job.output_stride + column] = sum;
   }
-  (runs_along_depth ? kernels->dot_rows : kernels->mix_rows)(&job);
-  expect_close(job.output, want, count, 0, 0, "%zu by %zu by %zu, along the depth: %d", rows, depth,
-               columns, runs_along_depth);
+  if (kind == MIX_ROWS) {
+    kernels->mix_rows(&job);
+  } else {
+    (kind == MIX_SHORT ? kernels->mix_short
+                       : kernels->dot_short)(&(rp_short_products){job, heads, head_stride});
+  }
+  expect_close(job.output, want, count, 0, 0, "kind %d: %zu times %zu by %zu by %zu", kind, heads,
+               rows, depth, columns);
+  end_case();
+}
+
+static void check_powers(const rp_attention_kernels *kernels, size_t count, bool are_all_closed) {
+  float *scores = random_floats(count, -90, -70), *want = test_buffer(count * sizeof *want);
+  float max = -FLT_MAX, sum = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (are_all_closed || random_int(0, 9) == 0) scores[i] = -INFINITY;
+    max = fmaxf(max, scores[i]);
+  }
+  for (size_t i = 0; i < count; i++) sum += want[i] = expf(scores[i] - max);
+  const rp_score_summary summary = kernels->exponentiate(scores, count);
+  expect_close(scores, want, count, 0, 1e-6, "%zu powers", count);
+  expect_true(summary.max == max && fabsf(summary.sum - sum) <= 1e-6F * sum, "a summary of %zu",
+              count);
   end_case();
 }
 
@@ -69,8 +94,9 @@ static void check_mask(const rp_attention_kernels *kernels, size_t count, bool i
 static void check(const rp_attention_kernels *kernels) {
   for (size_t count = 1; count <= 140; count++) {
     check_rows(kernels, count);
+    for (product_kind kind = 0; kind < PRODUCT_KINDS; kind++) check_product(kernels, kind, count);
     for (int kind = 0; kind < 2; kind++) {
-      check_product(kernels, kind, count);
+      check_powers(kernels, count, kind);
       check_mask(kernels, count, kind);
     }
   }
@@ -84,7 +110,8 @@ static void time_shapes(const rp_attention_kernels *kernels) {
   TIME("scores, 48x64x512", rows * depth * keys, "MAC")
   kernels->mix_rows(&(rp_plain_product){rows, depth, keys, left, right, scores, depth, keys, keys});
   TIME("scores along the depth, 3x64x512", 3 * depth * keys, "MAC")
-  kernels->dot_rows(&(rp_plain_product){3, depth, keys, left, right, scores, depth, depth, keys});
+  kernels->dot_short(
+      &(rp_short_products){{3, depth, keys, left, right, scores, depth, depth, keys}, 1, 0});
   end_case();
 }
 

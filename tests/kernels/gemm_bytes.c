@@ -117,9 +117,8 @@ static const int16_t *widen_weights(const product_case *test, size_t lanes) {
 }
 
 static void check_product(const rp_gemm_bytes_kernels *kernels, rp_gemm_result result, size_t rows,
-                          size_t columns) {
-  byte_case test = make_byte_case(kernels, result, rows, columns,
-                                  (size_t)random_int(1, random_int(0, 3) ? 9 : 37), true);
+                          size_t columns, size_t depth) {
+  byte_case test = make_byte_case(kernels, result, rows, columns, depth, true);
   rp_gemm *job = &test.geometry.job;
   if (result == RP_GEMM_FLOATS) choose_addend(&test.geometry);
   if (result != RP_GEMM_FLOATS && random_int(0, 1)) job->weight_offset = random_int(-127, 128);
@@ -175,8 +174,11 @@ static void check(const rp_gemm_bytes_kernels *kernels) {
     check_operands(kernels, columns);
     for (size_t i = 0; i < 9; i++)
       check_product(kernels, (rp_gemm_result)(i % 3), i < 3 ? 1 : (size_t)random_int(2, 13),
-                    columns);
+                    columns, (size_t)random_int(1, random_int(0, 3) ? 9 : 37));
   }
+  /* Enough weights for a lone row to read them as streams. */
+  for (size_t depth = 128; depth < 168; depth++)
+    check_product(kernels, RP_GEMM_FLOATS, 1, (size_t)random_int(256, 350), depth);
 }
 
 static void time_shapes(const rp_gemm_bytes_kernels *kernels) {

@@ -109,11 +109,33 @@ def test_attention_results_do_not_depend_on_threads():
     np.testing.assert_array_equal(one, five)
 
 
-@pytest.mark.parametrize("queries", [1, 23])
+@pytest.mark.parametrize("open_keys", [[(0, 900)], [(0, 1)], [(17, 300), (899, 900), (3, 700)]])
+@pytest.mark.parametrize(("queries", "heads", "groups"), [(1, 9, 3), (2, 4, 4), (3, 1, 1)])
+def test_a_step_over_a_long_cache(open_keys, queries, heads, groups):
+    """It is cut into parts of the keys, of which a query or an item may leave some all closed."""
+    batch = len(open_keys)
+    mask = np.full((batch, 1, queries, 900), -np.inf)
+    for item, (first, end) in enumerate(open_keys):
+        mask[item, :, 0, first:end] = 0
+        mask[item, :, 1:, end - 1] = 0
+    inputs = [feed(normal((batch, queries, heads, 68)))]
+    inputs += [feed(normal((batch, 900, groups, 68), seed)) for seed in (1, 2)]
+    inputs.append(feed(mask, "float32"))
+    node = composite("scaled_dot_product_attention", time_first_attention(0.5), inputs, scale=0.5)
+    one, three = (check(node, is_fused=True, threads=threads)[0] for threads in (1, 3))
+    np.testing.assert_array_equal(one, three)
+    for item, (first, end) in enumerate(open_keys):
+        for cache in inputs[1:3]:
+            cache.value[item, :first] = cache.value[item, end:] = np.nan
+    unread = Interpreter(node)(*(tensor.value for tensor in inputs))[0]
+    np.testing.assert_array_equal(unread, one)
+
+
+@pytest.mark.parametrize(("queries", "keys"), [(1, 40), (23, 40), (7, 5000)])
 @pytest.mark.parametrize(("key_axis", "value_axis"), [(2, 3), (3, 2), (2, 2)])
-def test_transposed_attention_with_a_mask_of_bools(queries, key_axis, value_axis):
-    shapes = {2: (1, 2, 40, 12), 3: (1, 2, 12, 40)}
-    mask = causal_mask(queries, 40).copy()
+def test_transposed_attention_with_a_mask_of_bools(queries, keys, key_axis, value_axis):
+    shapes = {2: (1, 2, keys, 12), 3: (1, 2, 12, keys)}
+    mask = causal_mask(queries, keys).copy()
     mask[..., :3] = False
     mask[0, 0, 5:6] = False  # a padded query sees no key
     inputs = [feed(normal((1, 2, queries, 12))), feed(normal(shapes[key_axis], 1))]

@@ -1,5 +1,8 @@
 #include "kernels/attention.h"
 
+#include <float.h>
+
+#include "kernels/levels/over_array.h"
 #include "kernels/levels/runs.h"
 #include "kernels/simd/math.h"
 
@@ -61,32 +64,96 @@ static void mix_rows(const rp_plain_product *restrict job) {
   if (column < job->columns) mix_columns(job, column, 1, (job->columns - column) % LANES);
 }
 
-RP_INLINE void add_products(vf *parts, const float *const *right, size_t k, vf left, size_t count) {
+/* As in dot/gemm_streams.h, `right` is read at several places far apart. Fetching ahead by hand is
+ * slower here. */
+enum { STREAMS = 4 };
+
+/* Adds `count` rows of `right`, which lie `spread` rows apart, to `n` columns of the output. */
+RP_INLINE void mix_vector(const vf *weights, const float *right, size_t spacing, size_t count,
+                          float *output, size_t n) {
+  vf sum = vf_load_n(output, n);
   RP_UNROLL
-  for (size_t i = 0; i < LANES; i++)
-    parts[i] = vf_fma(
-        left, count == LANES ? vf_load(right[i] + k) : vf_load_part(right[i] + k, count), parts[i]);
+  for (size_t s = 0; s < count; s++)
+    sum = vf_fma(weights[s], vf_load_n(right + s * spacing, n), sum);
+  vf_store_n(output, sum, n);
 }
 
-static void dot_rows(const rp_plain_product *restrict job) {
-  const size_t rest = job->depth % LANES, whole = job->depth - rest;
-  for (size_t column = 0; column < job->columns; column += LANES) {
-    const size_t count = RP_MIN(LANES, job->columns - column);
-    const float *right[LANES];
-    for (size_t i = 0; i < LANES; i++)
-      right[i] = job->right + (column + RP_MIN(i, count - 1)) * job->right_stride;
-    for (size_t row = 0; row < job->rows; row++) {
-      const float *left = job->left + row * job->left_stride;
-      vf parts[LANES];
+/* Adds to all rows of all heads the terms of `count` values of k, which are `spread` apart. */
+RP_INLINE void mix_terms(const rp_short_products *job, size_t k, size_t spread, size_t count) {
+  const rp_plain_product each = job->first;
+  const float *left = each.left + k, *right = each.right + k * each.right_stride;
+  const size_t spacing = spread * each.right_stride;
+  float *output = each.output;
+  for (size_t head = 0; head < job->heads; head++, right += job->head_stride) {
+    for (size_t row = 0; row < each.rows;
+         row++, left += each.left_stride, output += each.output_stride) {
+      vf weights[STREAMS];
       RP_UNROLL
-      for (size_t i = 0; i < LANES; i++) parts[i] = vf_splat(0);
-      for (size_t k = 0; k < whole; k += LANES)
-        add_products(parts, right, k, vf_load(left + k), LANES);
-      if (rest) add_products(parts, right, whole, vf_load_part(left + whole, rest), rest);
-      vf_store_part(job->output + row * job->output_stride + column,
-                    merge_across(RP_FOLD_SUM, parts), count);
+      for (size_t s = 0; s < count; s++) weights[s] = vf_splat(left[s * spread]);
+      OVER_ARRAY(each.columns, mix_vector(weights, right + i, spacing, count, output + i, n););
     }
   }
+}
+
+static void mix_short(const rp_short_products *restrict job) {
+  const rp_plain_product *each = &job->first;
+  const size_t spread = each->depth / STREAMS;
+  for (size_t row = 0; row < job->heads * each->rows; row++)
+    memset(each->output + row * each->output_stride, 0, each->columns * sizeof(float));
+  for (size_t k = 0; k < spread; k++) mix_terms(job, k, spread, STREAMS);
+  for (size_t k = spread * STREAMS; k < each->depth; k++) mix_terms(job, k, 0, 1);
+}
+
+RP_INLINE void add_products(vf *parts, const float *left, const float *const *right, size_t offset,
+                            size_t n) {
+  const vf factor = vf_load_n(left, n);
+  RP_UNROLL
+  for (size_t s = 0; s < LANES; s++)
+    parts[s] = vf_fma(factor, vf_load_n(right[s] + offset, n), parts[s]);
+}
+
+/* Each lane has a stream. Those beyond the last column repeat it. */
+static void dot_short(const rp_short_products *restrict job) {
+  const rp_plain_product each = job->first;
+  const size_t spread = rp_divide_up(each.columns, LANES);
+  for (size_t first = 0; first < spread; first++) {
+    size_t columns[LANES];
+    const float *right[LANES], *left = each.left;
+    RP_UNROLL
+    for (size_t s = 0; s < LANES; s++) {
+      columns[s] = RP_MIN(first + s * spread, each.columns - 1);
+      right[s] = each.right + columns[s] * each.right_stride;
+    }
+    float *output = each.output;
+    for (size_t head = 0, offset = 0; head < job->heads; head++, offset += job->head_stride) {
+      for (size_t row = 0; row < each.rows;
+           row++, left += each.left_stride, output += each.output_stride) {
+        vf parts[LANES];
+        RP_UNROLL
+        for (size_t s = 0; s < LANES; s++) parts[s] = vf_splat(0);
+        OVER_ARRAY(each.depth, add_products(parts, left + i, right, offset + i, n););
+        float sums[LANES];
+        vf_store(sums, merge_across(RP_FOLD_SUM, parts));
+        RP_UNROLL
+        for (size_t s = 0; s < LANES; s++) output[columns[s]] = sums[s];
+      }
+    }
+  }
+}
+
+RP_INLINE vf exponentiate_vector(float *scores, size_t n, vf max) {
+  const vf powers =
+      vf_exp((n == LANES ? vf_load(scores) : load_padded(scores, n, vf_splat(-INFINITY))) - max);
+  vf_store_n(scores, powers, n);
+  return powers;
+}
+
+static rp_score_summary exponentiate(float *scores, size_t count) {
+  const vf max = vf_max(merge_lanes(RP_FOLD_MAX, fold_float_run(RP_FOLD_MAX, scores, count)),
+                        vf_splat(-FLT_MAX));
+  vf sum = {0};
+  OVER_ARRAY(count, sum += exponentiate_vector(scores + i, n, max););
+  return (rp_score_summary){max[0], merge_lanes(RP_FOLD_SUM, sum)[0]};
 }
 
 static void scale_row(float *to, const float *from, size_t count, float scale) {
@@ -135,5 +202,5 @@ static void find_open_keys(rp_mask_row mask, size_t count, size_t *first, size_t
   *end = high ? high : count;
 }
 
-RP_DEFINE_FAMILY(attention) = {mix_rows,   dot_rows,    scale_row,
-                               cap_scores, mask_scores, find_open_keys};
+RP_DEFINE_FAMILY(attention) = {mix_rows,  mix_short,  dot_short,   exponentiate,
+                               scale_row, cap_scores, mask_scores, find_open_keys};

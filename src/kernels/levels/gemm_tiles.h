@@ -52,39 +52,10 @@ RP_INLINE void start_strip(const rp_gemm *job, strip *at, size_t rows, rp_gemm_r
 RP_INLINE void run_tile(const rp_gemm *job, const strip *at, size_t column, size_t rows,
                         size_t vectors, rp_gemm_result result);
 
-/* A lone row uses each weight once, and so waits for memory. That is half as fast again when it is
- * read at a few places far apart, each of which the processor can follow as a stream. An includer
- * that defines HAS_STREAMS has such a tile, of whole panels that lie `spread` panels apart. */
-enum { STREAMS = 4, LINE_BYTES = 64, STREAM_LEAD = 1024, LEAST_STREAMED_BYTES = 32 * 1024 };
+/* See dot/gemm_streams.h. It returns how many panels it has done, from the first on. */
 #ifdef HAS_STREAMS
-RP_INLINE void run_streams(const rp_gemm *job, const strip *at, size_t column, size_t spread);
+static size_t run_streams(const rp_gemm *job);
 #endif
-
-/* Fetches some lines ahead in each of `count` streams. The addresses may be invalid. */
-RP_INLINE void lead_streams(const void *weights, size_t spacing, size_t count, size_t lines,
-                            bool bypasses_caches) {
-  RP_UNROLL
-  for (size_t i = 0; i < count * lines; i++) {
-    const uintptr_t ahead = i / lines * spacing + i % lines * LINE_BYTES + STREAM_LEAD;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    const void *address = (const void *)((uintptr_t)weights + ahead);
-    if (bypasses_caches) {
-      __builtin_prefetch(address, 0, 0);
-    } else {
-      __builtin_prefetch(address, 0, 3);
-    }
-  }
-}
-
-/* What the end of such a tile needs is as cold as its weights. */
-RP_INLINE void fetch_columns(const rp_gemm *job, size_t column, size_t spread) {
-  RP_UNROLL
-  for (size_t v = 0; v < STREAMS; v++, column += spread * LANES) {
-    __builtin_prefetch(job->scales + column);
-    __builtin_prefetch((const float *)job->bias + column);
-    if (job->column_sums) __builtin_prefetch(job->column_sums + column);
-  }
-}
 
 /* A strip has more than half the rows of its height. */
 RP_INLINE bool has_row(const strip *at, size_t row, size_t rows) {
@@ -188,15 +159,7 @@ RP_INLINE void run_strip(const rp_gemm *job, strip *at, size_t rows, rp_gemm_res
   start_strip(job, at, rows, result);
   size_t panel = 0;
 #ifdef HAS_STREAMS
-  const size_t spread = job->columns / LANES / STREAMS;
-  if (rows == 1 && result == RP_GEMM_FLOATS &&
-      spread * STREAMS * job->panel_bytes >= LEAST_STREAMED_BYTES) {
-    for (; panel < spread; panel++) {
-      fetch_columns(job, panel * LANES, spread);
-      run_streams(job, at, panel * LANES, spread);
-    }
-    panel *= STREAMS;
-  }
+  if (rows == 1 && result == RP_GEMM_FLOATS) panel = run_streams(job);
 #endif
   if (rows == 1) run_tiles(job, at, &panel, rows, MAX_TILE_VECTORS, result);
   if (rows == 1 || TILE_VECTORS >= 4) run_tiles(job, at, &panel, rows, 4, result);

@@ -45,6 +45,7 @@ static bool fit_layouts(const rp_op_context *context, rp_fused *self, const layo
     return false;
   to->heads = (size_t)q[BATCH] * (size_t)q[HEADS];
   to->group = (size_t)(q[HEADS] / k[HEADS]);
+  to->interleaved_groups = layouts[RP_KEYS].axes[HEADS] == TIME ? (size_t)k[HEADS] : 1;
   to->queries = (size_t)q[TIME];
   to->keys = (size_t)k[TIME];
   to->depth = (size_t)q[DEPTH];

@@ -19,6 +19,8 @@ enum { RP_QUERIES, RP_KEYS, RP_VALUES, RP_MASK, RP_ATTENDED, RP_ATTENTION_VIEWS 
 typedef struct rp_attention {
   /* None is 0. Each `group` neighbouring heads have the same keys and values. */
   size_t heads, group, queries, keys, depth, value_depth;
+  /* Each this many groups have their keys interleaved at even distances, and their values too. */
+  size_t interleaved_groups;
   /* Keys and values have a row for each key, and a stride of 1 along either axis. The others have a
    * row for each query, and a column stride of 1. The last is output 0. */
   rp_head_view views[RP_ATTENTION_VIEWS];

@@ -2,10 +2,8 @@
 #define SUM_REGISTERS 2
 #endif
 
-#define HAS_STREAMS
-
+#include "kernels/levels/dot/gemm_streams.h"
 #include "kernels/levels/dot/quantize_floats.h"
-#include "kernels/levels/gemm_tiles.h"
 #include "kernels/simd/dot.h"
 
 #define STEP_BYTES (LANES * DOT_DEPTH)
@@ -22,7 +20,7 @@ typedef vi running_sum;
 #else
 RP_INLINE void add_steps(const rp_gemm *job, const strip *at, const int8_t *step,
                          size_t panel_bytes, size_t rows, size_t vectors,
-                         vi sums[][MAX_TILE_VECTORS], bool is_wide, bool bypasses_caches) {
+                         vi sums[][MAX_TILE_VECTORS], bool is_wide) {
   for (size_t segment = 0; segment < job->segment_count; segment++) {
     size_t k = job->segments[segment];
     const size_t end = k + job->segment_steps * sizeof(int32_t);
@@ -31,8 +29,6 @@ RP_INLINE void add_steps(const rp_gemm *job, const strip *at, const int8_t *step
     if (k == end) continue;
 #endif
     do {
-      if (bypasses_caches && (uintptr_t)step % LINE_BYTES == 0)
-        lead_streams(step, panel_bytes, vectors, 1, true);
       vi weights[MAX_TILE_VECTORS];
       RP_UNROLL
       for (size_t v = 0; v < vectors; v++)
@@ -56,11 +52,9 @@ RP_INLINE void accumulate(const rp_gemm *job, const strip *at, const int8_t *ste
                           size_t panel_bytes, size_t rows, size_t vectors,
                           vi sums[][MAX_TILE_VECTORS]) {
   if (TAKES_WIDE_WEIGHTS && job->has_wide_weights) {
-    add_steps(job, at, step, panel_bytes, rows, vectors, sums, true, false);
-  } else if (rows == 1 && vectors == STREAMS && job->bypasses_caches) {
-    add_steps(job, at, step, panel_bytes, rows, vectors, sums, false, true);
+    add_steps(job, at, step, panel_bytes, rows, vectors, sums, true);
   } else {
-    add_steps(job, at, step, panel_bytes, rows, vectors, sums, false, false);
+    add_steps(job, at, step, panel_bytes, rows, vectors, sums, false);
   }
 }
 #endif
@@ -79,21 +73,23 @@ RP_INLINE void start_strip(const rp_gemm *job, strip *at, size_t rows, rp_gemm_r
     at->row_terms[r] = (int32_t)((uint32_t)sums[r][0][0] * (uint32_t)job->weight_offset);
 }
 
+RP_INLINE vf scale_sums(const rp_gemm *job, rp_row_scale row, size_t column, vf sums) {
+  const vi centred = vi_add((vi)sums, vi_multiply(vi_load(job->column_sums + column),
+                                                  vi_splat(OPERAND_OFFSET - row.zero)));
+  return vf_from_int(centred) * (vf_load(job->scales + column) * row.scale) +
+         vf_load((const float *)job->bias + column);
+}
+
 RP_INLINE void finish_floats(const rp_gemm *job, const strip *at, size_t column, size_t rows,
                              size_t vectors, vi sums[][MAX_TILE_VECTORS]) {
   vf reals[TILE_ROWS][MAX_TILE_VECTORS];
   RP_UNROLL
   for (size_t r = 0; r < rows; r++) {
-    const rp_row_scale *row =
-        job->row_scales + (at->first + RP_MIN(r, at->count - 1)) * job->row_scale_step;
+    const rp_row_scale row =
+        job->row_scales[(at->first + RP_MIN(r, at->count - 1)) * job->row_scale_step];
     RP_UNROLL
-    for (size_t v = 0; v < vectors; v++) {
-      const size_t first = column + v * LANES;
-      const vi centred = vi_add(sums[r][v], vi_multiply(vi_load(job->column_sums + first),
-                                                        vi_splat(OPERAND_OFFSET - row->zero)));
-      reals[r][v] = vf_from_int(centred) * (vf_load(job->scales + first) * row->scale) +
-                    vf_load((const float *)job->bias + first);
-    }
+    for (size_t v = 0; v < vectors; v++)
+      reals[r][v] = scale_sums(job, row, column + v * LANES, (vf)sums[r][v]);
   }
   store_floats(job, at, column, rows, vectors, reals);
 }
@@ -176,17 +172,38 @@ RP_INLINE void run_tile(const rp_gemm *job, const strip *at, size_t column, size
   }
 }
 
-RP_INLINE void run_streams(const rp_gemm *job, const strip *at, size_t column, size_t spread) {
-  vi sums[TILE_ROWS][MAX_TILE_VECTORS];
+RP_INLINE void add_stream_steps(const char *row, const int8_t *step, size_t spacing, size_t count,
+                                vi *sums) {
   RP_UNROLL
-  for (size_t v = 0; v < STREAMS; v++) sums[0][v] = vi_splat(0);
-  accumulate(job, at, (const int8_t *)job->weights + column / LANES * job->panel_bytes,
-             spread * job->panel_bytes, 1, STREAMS, sums);
-  RP_UNROLL
-  for (size_t v = 0; v < STREAMS; v++) {
-    sums[0][0] = sums[0][v];
-    finish_floats(job, at, column + v * spread * LANES, 1, 1, sums);
+  for (size_t i = 0; i < count; i++) {
+    int32_t operands;
+    memcpy(&operands, row + i * sizeof operands, sizeof operands);
+    RP_UNROLL
+    for (size_t v = 0; v < STREAMS; v++)
+      sums[v] = vi_dot(sums[v], vi_splat(operands),
+                       dot_load_weights(step + v * spacing + i * STEP_BYTES));
   }
+}
+
+/* Its vectors hold integers. */
+RP_INLINE void add_streams(const rp_gemm *job, streams from, vf *sums) {
+  const size_t line_steps = LINE_BYTES / STEP_BYTES;
+  const int8_t *step = (const int8_t *)from.first;
+  vi running[STREAMS] = {0};
+  for (size_t segment = 0; segment < job->segment_count; segment++) {
+    const char *row = (const char *)job->input + job->segments[segment];
+    size_t left = job->segment_steps;
+    for (; left >= line_steps;
+         left -= line_steps, row += line_steps * sizeof(int32_t), step += LINE_BYTES) {
+      RP_UNROLL
+      for (size_t v = 0; v < STREAMS; v++) lead_stream(from, step, v * from.spacing);
+      add_stream_steps(row, step, from.spacing, line_steps, running);
+    }
+    for (; left > 0; left--, row += sizeof(int32_t), step += STEP_BYTES)
+      add_stream_steps(row, step, from.spacing, 1, running);
+  }
+  RP_UNROLL
+  for (size_t v = 0; v < STREAMS; v++) sums[v] = (vf)running[v];
 }
 
 static __attribute__((noinline)) void multiply_to_floats(const rp_gemm *restrict job) {

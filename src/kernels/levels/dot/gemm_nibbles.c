@@ -11,10 +11,8 @@
 #define SUM_REGISTERS 2
 #endif
 
-#define HAS_STREAMS
-
+#include "kernels/levels/dot/gemm_streams.h"
 #include "kernels/levels/dot/quantize_floats.h"
-#include "kernels/levels/gemm_tiles.h"
 #include "kernels/simd/nibbles.h"
 
 enum {
@@ -39,7 +37,8 @@ RP_INLINE vi splat_word(const char *from) {
 
 RP_INLINE vb take_nibbles(vb pairs, size_t half) { return (vb)((vu)pairs >> 4 * half) & 0xf; }
 
-RP_INLINE void add_run(const strip *at, size_t k, const char *weights, size_t panel_bytes,
+/* The panels lie `panel_bytes` apart. */
+RP_INLINE void add_run(const char *const *inputs, size_t k, const char *weights, size_t panel_bytes,
                        size_t rows, size_t vectors, vi sums[][MAX_TILE_VECTORS]) {
   run_sum runs[TILE_ROWS][MAX_TILE_VECTORS];
   RP_UNROLL
@@ -54,7 +53,7 @@ RP_INLINE void add_run(const strip *at, size_t k, const char *weights, size_t pa
           take_nibbles(vb_load(weights + v * panel_bytes + step / 2 * VECTOR_BYTES), step % 2);
     RP_UNROLL
     for (size_t r = 0; r < rows; r++) {
-      const vi operands = splat_word(at->inputs[r] + k + step * sizeof(int32_t));
+      const vi operands = splat_word(inputs[r] + k + step * sizeof(int32_t));
       RP_UNROLL
       for (size_t v = 0; v < vectors; v++)
         runs[r][v] = add_nibbles(runs[r][v], operands, nibbles[v]);
@@ -66,36 +65,18 @@ RP_INLINE void add_run(const strip *at, size_t k, const char *weights, size_t pa
         end_run(runs[i / vectors][i % vectors], sums[i / vectors][i % vectors]);
 }
 
-RP_INLINE void finish(const rp_gemm *job, const strip *at, size_t column, size_t rows,
-                      size_t vectors, vf totals[][MAX_TILE_VECTORS]) {
-  const char *panel = (const char *)job->weights + column / LANES * job->panel_bytes;
-  RP_UNROLL
-  for (size_t r = 0; r < rows; r++) {
-    const rp_row_scale *row = job->row_scales + at->first + RP_MIN(r, at->count - 1);
-    RP_UNROLL
-    for (size_t v = 0; v < vectors; v++) {
-      const size_t first = column + v * LANES;
-      const vf centred = vf_fma_scalar((float)(128 - row->zero),
-                                       (vf)vb_load(panel + v * job->panel_bytes), totals[r][v]);
-      totals[r][v] = centred * (vf_load(job->scales + first) * row->scale) +
-                     vf_load((const float *)job->bias + first);
-    }
-  }
-  store_floats(job, at, column, rows, vectors, totals);
-}
-
-/* The tile's panels lie `panel_bytes` apart. */
-RP_INLINE void add_blocks(const rp_gemm *job, const strip *at, size_t column, size_t panel_bytes,
+RP_INLINE void add_blocks(const rp_gemm *job, const char *const *inputs, streams panels, bool leads,
                           size_t rows, size_t vectors, vf totals[][MAX_TILE_VECTORS]) {
   const rp_nibble_depth depth = ((const rp_nibble_gemm *)job)->depth;
   const size_t offsets_at = rp_nibble_count(depth);
-  const char *panel = (const char *)job->weights + column / LANES * job->panel_bytes;
-  const char *weights = panel + VECTOR_BYTES, *scales = weights;
+  const char *weights = panels.first + VECTOR_BYTES, *scales = weights;
   RP_UNROLL
   for (size_t i = 0; i < rows * vectors; i++) totals[i / vectors][i % vectors] = vf_splat(0);
   for (size_t block = 0, k = 0; block < depth.blocks; block++, scales += VECTOR_BYTES / 2) {
     if (block % 2 == 0) {
-      if (rows == 1) lead_streams(weights, panel_bytes, vectors, 1, job->bypasses_caches);
+      RP_UNROLL
+      for (size_t v = 0; v < vectors; v++)
+        if (leads) lead_stream(panels, weights, v * panels.spacing);
       scales = weights;
       weights += VECTOR_BYTES;
     }
@@ -103,17 +84,20 @@ RP_INLINE void add_blocks(const rp_gemm *job, const strip *at, size_t column, si
     RP_UNROLL
     for (size_t i = 0; i < rows * vectors; i++)
       sums[i / vectors][i % vectors] =
-          splat_word(at->inputs[i / vectors] + offsets_at + block * sizeof(int32_t));
+          splat_word(inputs[i / vectors] + offsets_at + block * sizeof(int32_t));
     const size_t end = k + depth.block_runs * RP_NIBBLE_RUN;
     do {
-      if (rows == 1) lead_streams(weights, panel_bytes, vectors, RUN_LINES, job->bypasses_caches);
-      add_run(at, k, weights, panel_bytes, rows, vectors, sums);
+      RP_UNROLL
+      for (size_t i = 0; i < vectors * RUN_LINES; i++)
+        if (leads)
+          lead_stream(panels, weights, i / RUN_LINES * panels.spacing + i % RUN_LINES * LINE_BYTES);
+      add_run(inputs, k, weights, panels.spacing, rows, vectors, sums);
       weights += (size_t)RUN_VECTORS * VECTOR_BYTES;
       k += RP_NIBBLE_RUN;
     } while (k != end);
     RP_UNROLL
     for (size_t v = 0; v < vectors; v++) {
-      const vf scale = vf_load_half((const uint16_t *)(scales + v * panel_bytes));
+      const vf scale = vf_load_half((const uint16_t *)(scales + v * panels.spacing));
       RP_UNROLL
       for (size_t r = 0; r < rows; r++)
         totals[r][v] = vf_fma(vf_from_int(sums[r][v]), scale, totals[r][v]);
@@ -121,22 +105,38 @@ RP_INLINE void add_blocks(const rp_gemm *job, const strip *at, size_t column, si
   }
 }
 
+RP_INLINE const char *panel_of(const rp_gemm *job, size_t column) {
+  return (const char *)job->weights + column / LANES * job->panel_bytes;
+}
+
+RP_INLINE vf scale_sums(const rp_gemm *job, rp_row_scale row, size_t column, vf sums) {
+  const vf centred =
+      vf_fma_scalar((float)(128 - row.zero), (vf)vb_load(panel_of(job, column)), sums);
+  return centred * (vf_load(job->scales + column) * row.scale) +
+         vf_load((const float *)job->bias + column);
+}
+
 RP_INLINE void run_tile(const rp_gemm *job, const strip *at, size_t column, size_t rows,
                         size_t vectors, rp_gemm_result result) {
   (void)result;
   vf totals[TILE_ROWS][MAX_TILE_VECTORS];
-  add_blocks(job, at, column, job->panel_bytes, rows, vectors, totals);
-  finish(job, at, column, rows, vectors, totals);
+  add_blocks(job, at->inputs, (streams){panel_of(job, column), job->panel_bytes, false}, false,
+             rows, vectors, totals);
+  RP_UNROLL
+  for (size_t r = 0; r < rows; r++) {
+    const rp_row_scale row = job->row_scales[at->first + RP_MIN(r, at->count - 1)];
+    RP_UNROLL
+    for (size_t v = 0; v < vectors; v++)
+      totals[r][v] = scale_sums(job, row, column + v * LANES, totals[r][v]);
+  }
+  store_floats(job, at, column, rows, vectors, totals);
 }
 
-RP_INLINE void run_streams(const rp_gemm *job, const strip *at, size_t column, size_t spread) {
-  vf totals[TILE_ROWS][MAX_TILE_VECTORS];
-  add_blocks(job, at, column, spread * job->panel_bytes, 1, STREAMS, totals);
+RP_INLINE void add_streams(const rp_gemm *job, streams from, vf *sums) {
+  vf totals[1][MAX_TILE_VECTORS];
+  add_blocks(job, (const char *[]){job->input}, from, true, 1, STREAMS, totals);
   RP_UNROLL
-  for (size_t v = 0; v < STREAMS; v++) {
-    totals[0][0] = totals[0][v];
-    finish(job, at, column + v * spread * LANES, 1, 1, totals);
-  }
+  for (size_t v = 0; v < STREAMS; v++) sums[v] = totals[0][v];
 }
 
 static void multiply(const rp_nibble_gemm *restrict job) {

@@ -1,0 +1,74 @@
+#include "ops/nn/attention_heads.h"
+
+size_t rp_head_offset(const rp_head_view *view, size_t head) {
+  size_t offset = 0;
+  for (int axis = view->rank - 1; axis >= 0; axis--) {
+    if (head < view->dims[axis]) return offset + head * view->strides[axis];
+    offset += head % view->dims[axis] * view->strides[axis];
+    head /= view->dims[axis];
+  }
+  return offset;
+}
+
+static size_t row_offset(const rp_heads *heads, int view, size_t head, size_t query) {
+  const rp_head_view *of = &heads->of->views[view];
+  return rp_head_offset(of, heads->first + head) + query * of->row_stride;
+}
+
+static rp_mask_row mask_row(const rp_heads *heads, size_t head, size_t query, size_t first_key) {
+  const rp_tensor *mask = heads->context->inputs[RP_MASK];
+  const bool is_bool = mask->type == RP_BOOL;
+  const size_t element = row_offset(heads, RP_MASK, head, query) + first_key;
+  return (rp_mask_row){(const char *)mask->data + element * (is_bool ? 1 : sizeof(float)), is_bool};
+}
+
+rp_key_table rp_key_table_of(const rp_heads *heads, int input) {
+  const rp_head_view *view = &heads->of->views[input];
+  return (rp_key_table){
+      (const float *)heads->context->inputs[input]->data + rp_head_offset(view, heads->first),
+      view->row_stride, view->column_stride};
+}
+
+rp_band rp_find_open_keys(const rp_heads *heads, rp_band queries) {
+  const rp_attention *of = heads->of;
+  if (!of->has_mask || of->is_stepwise) return (rp_band){0, of->keys};
+  rp_band all = {0}, open;
+  const void *seen = NULL;
+  for (size_t query = queries.first; query < queries.end; query++) {
+    for (size_t head = 0; head < heads->count; head++) {
+      const rp_mask_row mask = mask_row(heads, head, query, 0);
+      if (mask.data == seen) continue;
+      seen = mask.data;
+      heads->kernels->find_open_keys(mask, of->keys, &open.first, &open.end);
+      all = rp_band_join(all, open);
+    }
+  }
+  return all;
+}
+
+void rp_gather_queries(const rp_heads *heads, rp_band queries, float *to) {
+  const rp_attention *of = heads->of;
+  const float *all = heads->context->inputs[RP_QUERIES]->data;
+  for (size_t head = 0; head < heads->count; head++) {
+    const float *from = all + row_offset(heads, RP_QUERIES, head, queries.first);
+    for (size_t i = 0; i < queries.end - queries.first; i++, to += of->depth)
+      heads->kernels->scale_row(to, from + i * of->views[RP_QUERIES].row_stride, of->depth,
+                                of->scale);
+  }
+}
+
+void rp_limit_scores(const rp_heads *heads, rp_band queries, rp_band keys, float *scores) {
+  const rp_attention *of = heads->of;
+  const size_t count = keys.end - keys.first;
+  if (of->cap != 0)
+    heads->kernels->cap_scores(scores, heads->count * (queries.end - queries.first) * count,
+                               of->cap);
+  for (size_t head = 0; of->has_mask && head < heads->count; head++) {
+    for (size_t query = queries.first; query < queries.end; query++, scores += count)
+      heads->kernels->mask_scores(scores, count, mask_row(heads, head, query, keys.first));
+  }
+}
+
+float *rp_attended_row(const rp_heads *heads, size_t head, size_t query) {
+  return (float *)heads->context->outputs[0]->data + row_offset(heads, RP_ATTENDED, head, query);
+}

@@ -1,0 +1,50 @@
+/* The tensors of an attention, as some neighbouring heads see them. Where queries or scores are
+ * laid out in a row each, all those of one head come before the next head's. */
+#ifndef RP_OPS_NN_ATTENTION_HEADS_H
+#define RP_OPS_NN_ATTENTION_HEADS_H
+
+#include "kernels/attention.h"
+#include "ops/nn/attention.h"
+
+typedef struct rp_heads {
+  const rp_op_context *context;
+  const rp_attention *of;
+  const rp_attention_kernels *kernels;
+  size_t first, count;
+} rp_heads;
+
+/* Of all heads, taken `count` at a time, those with this number. */
+static inline rp_heads rp_heads_of(const rp_op_context *context, const rp_attention *attention,
+                                   size_t number, size_t count) {
+  return (rp_heads){context, attention, RP_KERNELS(context, attention), number * count, count};
+}
+
+static inline size_t rp_float_bytes(size_t rows, size_t columns) {
+  return rp_size_multiply(rp_size_multiply(rows, columns), sizeof(float));
+}
+
+/* Keys or values: element (key, i) is data[key * key_stride + i * item_stride]. */
+typedef struct rp_key_table {
+  const float *data;
+  size_t key_stride, item_stride;
+} rp_key_table;
+
+/* In elements. */
+size_t rp_head_offset(const rp_head_view *view, size_t head);
+
+/* The first head's. */
+rp_key_table rp_key_table_of(const rp_heads *heads, int input);
+
+/* The keys that must be read for these queries. There is at least one. */
+rp_band rp_find_open_keys(const rp_heads *heads, rp_band queries);
+
+/* Copies and scales them. */
+void rp_gather_queries(const rp_heads *heads, rp_band queries, float *to);
+
+/* Applies the cap and the mask. */
+void rp_limit_scores(const rp_heads *heads, rp_band queries, rp_band keys, float *scores);
+
+/* In the output. `head` counts from the first. */
+float *rp_attended_row(const rp_heads *heads, size_t head, size_t query);
+
+#endif
