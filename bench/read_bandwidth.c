@@ -89,7 +89,7 @@ int main(int count, char **words) {
   }
   memset(buffer, 1, bytes);
   double best = 0;
-  for (size_t streams = 1; streams <= MOST_STREAMS; streams *= 2) {
+  for (size_t streams = 1; streams <= MOST_STREAMS; streams += streams < 4 ? 1 : 2) {
     best = larger(best, median_rate(buffer, bytes, threads, (way){streams, false}));
     best = larger(best, median_rate(buffer, bytes, threads, (way){streams, true}));
   }

@@ -39,7 +39,7 @@ redpoll_add_level(portable 16)
 set(objects $<TARGET_OBJECTS:redpoll_core> $<TARGET_OBJECTS:kernels_portable>)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
-  set(avx2_flags -mavx2 -mfma -mf16c)
+  set(avx2_flags -mavx2 -mfma -mf16c -mprfchw)
   target_compile_definitions(redpoll_internals INTERFACE RP_HAS_X86_LEVELS)
   redpoll_add_level(avx2 32 ${avx2_flags})
   redpoll_add_level(avx512 64 ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)

@@ -30,7 +30,7 @@ rp_status rp_cpu_choose(rp_cpu *cpu) {
 
 /* The compiler's record is filled once per process and checks that the system saves the registers.
  * Asking CPUID again would cost a virtual machine tens of microseconds per question. Every
- * processor with AVX2 and FMA has F16C. */
+ * processor with AVX2 and FMA has F16C, and takes PREFETCHW at least as doing nothing. */
 rp_cpu rp_cpu_detect(void) {
   __builtin_cpu_init();
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))

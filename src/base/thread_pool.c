@@ -162,7 +162,7 @@ void rp_thread_pool_destroy(rp_thread_pool *pool) {
   rp_free(pool);
 }
 
-void rp_thread_pool_run(rp_thread_pool *pool, size_t count, rp_task *task, const void *job) {
+bool rp_thread_pool_run(rp_thread_pool *pool, size_t count, rp_task *task, const void *job) {
   pool->task = task;
   pool->job = job;
   atomic_store_explicit(&pool->unfinished, count, memory_order_relaxed);
@@ -172,8 +172,10 @@ void rp_thread_pool_run(rp_thread_pool *pool, size_t count, rp_task *task, const
   }
   start_round(pool);
   work(pool, 0);
-  for (unsigned spin = 1; atomic_load(&pool->unfinished) != 0; spin++) {
-    if (spin % SPINS_BETWEEN_YIELDS == 0) sched_yield();
+  uint64_t spins = 0;
+  while (atomic_load(&pool->unfinished) != 0) {
+    if (++spins % SPINS_BETWEEN_YIELDS == 0) sched_yield();
     rp_cpu_relax();
   }
+  return spins > 0;
 }

@@ -2,7 +2,8 @@
  * the tensors between them then exist only as bands that stay in the cache.
  *
  * A row is one position along the first two axes of a tensor, or the first axis of a matrix. So the
- * rows of images are numbered through the batch, and each row is contiguous. */
+ * rows of images are numbered through the batch, and each row is contiguous. A node whose output is
+ * a single row may offer its columns instead, in pieces that then count as the rows. */
 #ifndef RP_GRAPH_BANDING_H
 #define RP_GRAPH_BANDING_H
 
@@ -49,6 +50,18 @@ typedef struct rp_banding {
   void (*start)(const rp_op_context *context);
   double cycles;       /* about how long all the rows take */
   size_t weight_bytes; /* what every band reads again */
+  /* `run` gets a band of the output's elements, which starts at a whole piece. `inputs` are those
+   * of which it needs just the same elements. */
+  bool is_by_columns;
 } rp_banding;
+
+/* Whole panels of every level, in the streams that a lone row reads. */
+enum { RP_PIECE_COLUMNS = 48 };
+
+/* Of the output of a node with this banding. */
+static inline size_t rp_banded_rows(const rp_banding *banding, const rp_tensor *output) {
+  return banding->is_by_columns ? rp_divide_up(rp_shape_count(&output->shape), RP_PIECE_COLUMNS)
+                                : rp_row_count(output);
+}
 
 #endif

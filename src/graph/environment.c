@@ -13,5 +13,6 @@ rp_status rp_grow_scratch(rp_environment *environment, size_t bytes) {
   rp_free(environment->scratch);
   environment->scratch = larger;
   environment->scratch_bytes = bytes;
+  environment->scratch_stride = bytes / environment->thread_count / RP_ALIGNMENT * RP_ALIGNMENT;
   return RP_OK;
 }

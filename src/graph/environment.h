@@ -27,10 +27,11 @@ typedef struct rp_environment {
   bool is_plain; /* operators keep to the direct method */
   size_t thread_count;
   rp_thread_pool *threads; /* NULL for one thread */
+  double caller_lead;      /* in cycles; see rp_run_shares */
   rp_block_pool blocks;
   /* As large as the largest need of any node. Nothing in it outlasts an invoke. */
   void *scratch;
-  size_t scratch_bytes;
+  size_t scratch_bytes, scratch_stride; /* the second is an aligned share of a thread */
   rp_arena temporaries;           /* what the current infer or invoke has from rp_op_allocate */
   rp_weight_cache *model_weights; /* shared with the model's other interpreters */
   rp_weight_cache folded_weights;

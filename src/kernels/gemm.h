@@ -113,6 +113,9 @@ typedef struct rp_gemm_bytes_kernels {
 
 enum { RP_OPERAND_SLACK = 64 };
 
+/* A lone row in dynamic range is fastest in multiples of this many panels. */
+enum { RP_GEMM_STREAMS = 3 };
+
 RP_DECLARE_DOT_FAMILY(gemm_bytes)
 
 #endif

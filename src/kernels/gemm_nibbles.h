@@ -33,7 +33,8 @@ static inline size_t rp_nibble_row_bytes(rp_nibble_depth depth) {
   return rp_round_up(rp_nibble_count(depth) + depth.blocks * sizeof(int32_t), RP_OPERAND_SLACK);
 }
 
-/* Of `gemm` it reads neither the segments nor, of what concerns integers, more than the scales. */
+/* Of `gemm` it reads neither the segments nor, of what concerns integers, more than the scales.
+ * Those and the bias may be NULL, which spares a lone row a fortieth of its reading. */
 typedef struct rp_nibble_gemm {
   rp_gemm gemm;
   rp_nibble_depth depth;

@@ -65,8 +65,8 @@ static void find_banding(rp_node *node, rp_banding *banding) {
   }
   *banding = node->op->find_banding(context);
   for (int i = banding->reach != NULL; i < context->input_count; i++) {
-    if (!context->inputs[i] ||
-        rp_row_count(context->inputs[i]) != rp_row_count(context->outputs[0]))
+    if (!context->inputs[i] || (!banding->is_by_columns && rp_row_count(context->inputs[i]) !=
+                                                               rp_row_count(context->outputs[0])))
       banding->inputs &= ~RP_INPUT(i);
   }
 }
@@ -75,9 +75,10 @@ static void pass_demand_back(const chooser *self, int position) {
   const rp_node *node = &self->graph->nodes[position];
   const rp_banding *banding = &self->bandings[position];
   for (int i = 0; i < node->context.input_count; i++) {
-    if (!rp_input_in(i, banding->inputs) || rp_node_input(node, i)->producer < 0) continue;
-    demand more = self->demands[position],
-           *total = &self->demands[rp_node_input(node, i)->producer];
+    if (!rp_input_in(i, banding->inputs)) continue;
+    const int producer = rp_node_input(node, i)->producer;
+    if (producer < 0 || self->bandings[producer].is_by_columns != banding->is_by_columns) continue;
+    demand more = self->demands[position], *total = &self->demands[producer];
     if (i == 0 && banding->reach) {
       const rp_tensor *output = node->context.outputs[0];
       const size_t middle = (size_t)output->shape.dims[1] / 2;
@@ -101,7 +102,7 @@ static void add_link(const chooser *self, draft *chain, int position) {
   const rp_banding *banding = &self->bandings[position];
   const rp_tensor *output = node->context.outputs[0];
   const demand *need = &self->demands[position];
-  const double bytes = (double)output->bytes, rows = (double)rp_row_count(output);
+  const double bytes = (double)output->bytes, rows = (double)rp_banded_rows(banding, output);
   const bool spills = chain->count > 0 && bytes > self->threads * CACHE_BYTES / 2;
   const bool adds_buffer = !rp_node_can_overwrite(node, 0) || chain->count == 0;
   chain->positions[chain->count++] = position;
@@ -137,7 +138,8 @@ static bool grow(const chooser *self, draft *chain) {
 static void start_draft(const chooser *self, draft *chain, int last) {
   for (int i = RP_MAX(last - RP_MOST_LINKS, 0); i < last; i++) self->demands[i] = (demand){0};
   self->demands[last] = (demand){.scale = 1};
-  *chain = (draft){.rows = (double)rp_row_count(self->graph->nodes[last].context.outputs[0])};
+  *chain = (draft){.rows = (double)rp_banded_rows(&self->bandings[last],
+                                                  self->graph->nodes[last].context.outputs[0])};
   add_link(self, chain, last);
 }
 

@@ -5,17 +5,28 @@
 #include "base/system.h"
 #include "ops/support/builtin.h"
 
+static size_t count_rows(const rp_chain *chain) {
+  const rp_link *last = &chain->links[chain->count - 1];
+  return rp_banded_rows(&last->banding, last->node->context.outputs[0]);
+}
+
 static rp_band band_number(const rp_chain *chain, size_t number) {
-  const uint64_t rows = rp_row_count(chain->links[chain->count - 1].node->context.outputs[0]);
+  const uint64_t rows = count_rows(chain);
   return (rp_band){(size_t)(rows * number / chain->band_count),
                    (size_t)(rows * (number + 1) / chain->band_count)};
 }
 
+/* Whether its bands are those of rp_run_shares instead. */
+static bool runs_in_shares(const rp_chain *chain) {
+  const size_t threads = chain->links->node->environment->thread_count;
+  return chain->links->banding.is_by_columns && threads > 1 && chain->band_count == threads;
+}
+
 /* For each link: the rows that later ones will read, and those of them that it must compute. */
-static void find_work(const rp_chain *chain, size_t number, const rp_band *held, rp_band *needed,
+static void find_work(const rp_chain *chain, rp_band band, const rp_band *held, rp_band *needed,
                       rp_band *missing) {
   memset(needed, 0, (size_t)chain->count * sizeof *needed);
-  needed[chain->count - 1] = band_number(chain, number);
+  needed[chain->count - 1] = band;
   for (int i = chain->count - 1; i >= 0; i--) {
     const rp_link *link = &chain->links[i];
     missing[i] = needed[i];
@@ -34,7 +45,10 @@ static void find_work(const rp_chain *chain, size_t number, const rp_band *held,
 static void connect_link(rp_chain *chain, int index) {
   rp_link *link = &chain->links[index];
   const rp_node *node = link->node;
-  link->row_bytes = node->context.outputs[0]->bytes / rp_row_count(node->context.outputs[0]);
+  const rp_tensor *output = node->context.outputs[0];
+  link->row_bytes = link->banding.is_by_columns
+                        ? output->bytes / rp_count(output) * RP_PIECE_COLUMNS
+                        : output->bytes / rp_row_count(output);
   bool is_overwriting = false;
   for (int j = 0; j < node->context.input_count; j++) {
     const rp_value *input = rp_node_input(node, j);
@@ -57,7 +71,9 @@ rp_status rp_prepare_chain(rp_chain *chain) {
   rp_band needed[RP_MOST_LINKS], missing[RP_MOST_LINKS];
   size_t most_rows[RP_MOST_LINKS] = {0};
   for (size_t number = 0; number < chain->band_count; number++) {
-    find_work(chain, number, nothing, needed, missing);
+    rp_band band = band_number(chain, number);
+    if (runs_in_shares(chain)) band.end += band.end - band.first;
+    find_work(chain, band, nothing, needed, missing);
     for (int i = 0; i < last; i++)
       most_rows[i] = RP_MAX(most_rows[i], needed[i].end - needed[i].first);
   }
@@ -103,23 +119,25 @@ static void run_link(const rp_chain *chain, int index, rp_band rows, void *const
   node.context.inputs = inputs;
   node.context.outputs = outputs;
   node.band_scratch = scratch;
+  if (link->banding.is_by_columns)
+    rows = (rp_band){rows.first * RP_PIECE_COLUMNS,
+                     RP_MIN(rows.end * RP_PIECE_COLUMNS, rp_count(&output.view))};
   link->banding.run(&node.context, rows);
 }
 
 typedef struct job {
   const rp_chain *chain;
-  char *scratch;
   uint64_t *nanoseconds; /* for each link, or NULL */
 } job;
 
-static void run_band(const void *opaque, size_t number, size_t thread) {
+static void run_band(const void *opaque, size_t first, size_t end, size_t thread) {
   const job *work = opaque;
   const rp_chain *chain = work->chain;
   const int last = chain->count - 1;
-  char *memory = work->scratch + thread * chain->thread_bytes;
+  char *memory = rp_thread_scratch(&chain->links->node->context, thread);
   rp_band *held = (rp_band *)memory, needed[RP_MOST_LINKS], missing[RP_MOST_LINKS];
   void *origins[RP_MOST_LINKS];
-  find_work(chain, number, held, needed, missing);
+  find_work(chain, (rp_band){first, end}, held, needed, missing);
   origins[last] = chain->links[last].node->context.outputs[0]->data;
   for (int i = 0; i < last; i++) {
     const rp_link *link = &chain->links[i];
@@ -135,6 +153,21 @@ static void run_band(const void *opaque, size_t number, size_t thread) {
   }
 }
 
+static void run_task(const void *opaque, size_t number, size_t thread) {
+  const rp_band band = band_number(((const job *)opaque)->chain, number);
+  run_band(opaque, band.first, band.end, thread);
+}
+
+static void forget_rows(const rp_chain *chain, size_t thread) {
+  memset(rp_thread_scratch(&chain->links->node->context, thread), 0,
+         (size_t)chain->count * sizeof(rp_band));
+}
+
+static void run_share(const void *opaque, size_t first, size_t end, size_t thread) {
+  forget_rows(((const job *)opaque)->chain, thread);
+  run_band(opaque, first, end, thread);
+}
+
 static void divide_time(const rp_chain *chain, uint64_t total, const uint64_t *parts) {
   double sum = 0;
   for (int i = 0; i < chain->count; i++) sum += (double)parts[i] + 1;
@@ -148,12 +181,19 @@ void rp_run_chain(const rp_chain *chain, bool profiles) {
   const uint64_t start = profiles ? rp_nanoseconds() : 0;
   uint64_t nanoseconds[RP_MOST_LINKS] = {0};
   const rp_node *first = chain->links->node;
-  const job work = {chain, first->environment->scratch, profiles ? nanoseconds : NULL};
+  const job work = {chain, profiles ? nanoseconds : NULL};
+  double cycles = 0;
   for (const rp_link *link = chain->links; link < chain->links + chain->count; link++) {
     if (link->banding.start) link->banding.start(&link->node->context);
+    cycles += link->banding.cycles;
   }
-  for (size_t thread = 0; thread < first->environment->thread_count; thread++)
-    memset(work.scratch + thread * chain->thread_bytes, 0, (size_t)chain->count * sizeof(rp_band));
-  rp_run_long_tasks(&first->context, chain->is_shared, chain->band_count, run_band, &work);
+  if (runs_in_shares(chain)) {
+    const size_t rows = count_rows(chain);
+    rp_run_shares(&first->context, rows, cycles / (double)rows, run_share, &work);
+  } else {
+    for (size_t thread = 0; thread < first->environment->thread_count; thread++)
+      forget_rows(chain, thread);
+    rp_run_long_tasks(&first->context, chain->is_shared, chain->band_count, run_task, &work);
+  }
   if (profiles) divide_time(chain, rp_nanoseconds() - start, nanoseconds);
 }

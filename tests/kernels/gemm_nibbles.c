@@ -92,8 +92,9 @@ static float plain_result(const nibble_case *test, size_t row, size_t column) {
     sum += (double)test->inputs[row * test->channels + k] * weight *
            rp_float_from_half(test->block_scales[at / block]);
   }
-  const float result =
-      fmaxf((float)sum * gemm->scales[column] + ((const float *)gemm->bias)[column], gemm->min);
+  const float scale = gemm->scales ? gemm->scales[column] : 1,
+              bias = gemm->bias ? ((const float *)gemm->bias)[column] : 0,
+              result = fmaxf((float)sum * scale + bias, gemm->min);
   return gemm->addend ? fminf(result + gemm->addend[row * gemm->columns + column], gemm->sum_max)
                       : result;
 }
@@ -105,6 +106,8 @@ static void check_product(const rp_gemm_nibbles_kernels *kernels, size_t rows, s
   nibble_case test =
       make_case(kernels, rows, columns, depth, depth.blocks == 1 ? (size_t)random_int(0, 31) : 0);
   if (random_int(0, 1)) test.job.gemm.addend = random_whole_floats(rows * columns, 99);
+  if (random_int(0, 1)) test.job.gemm.scales = NULL;
+  if (random_int(0, 1)) test.job.gemm.bias = NULL;
   test.job.gemm.fetches_ahead = random_int(0, 1);
   test.job.gemm.bypasses_caches = random_int(0, 1);
   float *want = test_buffer(rows * columns * sizeof *want);

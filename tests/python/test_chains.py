@@ -6,7 +6,7 @@ from pathlib import Path
 import generators  # noqa: F401
 import numpy as np
 import pytest
-from harness.model import Graph, Node, Tensor, constant, feed, options
+from harness.model import Graph, Node, Quant, Tensor, constant, feed, options
 from harness.native import Interpreter, RedpollError
 from harness.random_graph import GENERATORS, RandomGraph, seeds
 
@@ -63,6 +63,47 @@ def test_a_tensor_with_readers_that_lag_behind_each_other(monkeypatch, threads, 
     for _ in range(2):
         np.testing.assert_array_equal(interpreter(image)[0], want)
     assert interpreter.operators_run() == [node.op for node in graph.nodes]
+
+
+def gated_layers(x, columns, kind):
+    rng, depth = np.random.default_rng(1), x.shape[-1]
+
+    def layer(x, seed):
+        stored = np.random.default_rng(seed).integers(-8, 8, (columns, depth))
+        quant = Quant(rng.uniform(0.001, 0.01, columns))
+        weights = (
+            constant(stored / 99, kind) if kind == "float32" else constant(stored, kind, quant)
+        )
+        inputs = [x, weights, constant(rng.standard_normal(columns, "f4"))]
+        return Node("FULLY_CONNECTED", inputs, [Tensor()], options("FullyConnected"))
+
+    gate, up = layer(x, 2), layer(x, 3)
+    curve = Node("GELU", gate.outputs, [Tensor()])
+    product = Node("MUL", curve.outputs + up.outputs, [Tensor()])
+    # Neither of these may get its input in pieces.
+    weights = Node("SOFTMAX", product.outputs, [Tensor()], options("Softmax", beta=1))
+    nodes = [gate, curve, up, product, weights, Node("SQRT", weights.outputs, [Tensor()])]
+    if columns == depth:
+        nodes.append(layer(nodes[-1].outputs[0], 4))
+        nodes.append(Node("ADD", nodes[-1].outputs + nodes[-2].outputs, [Tensor()]))
+    return Graph(nodes)
+
+
+@pytest.mark.parametrize("kind", ["float32", "int8", "int4"])
+@pytest.mark.parametrize(("columns", "depth"), [(1536, 576), (1000, 1000), (50, 9000), (5, 64)])
+@pytest.mark.parametrize(("threads", "pieces"), [(2, None), (5, None), (1, 1), (2, 3), (2, 16)])
+def test_a_lone_row_is_shared_by_columns(monkeypatch, kind, columns, depth, threads, pieces):
+    """The threads' shares change from call to call."""
+    x = np.random.default_rng(0).standard_normal((1, depth), "f4")
+    graph = gated_layers(feed(x), columns, kind)
+    (want,) = Interpreter(graph, keep_tensors=True)(x)
+    if pieces:
+        monkeypatch.setenv("REDPOLL_BAND_ROWS", str(pieces))
+    for keeps_tensors in (False, True):
+        interpreter = Interpreter(graph, threads=threads, keep_tensors=keeps_tensors)
+        for _ in range(30):
+            np.testing.assert_array_equal(interpreter(x)[0], want)
+            interpreter(-x)
 
 
 def resident_megabytes():

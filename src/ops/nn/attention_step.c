@@ -9,12 +9,14 @@
 #include "ops/nn/attention_heads.h"
 
 enum { LEAST_TASK_BYTES = 48 * 1024, TASK_BYTES = 192 * 1024, MOST_PARTS = 16 };
+/* The caller takes the first part, and reads this much before another thread is under way. */
+enum { HEAD_START_BYTES = 32 * 1024 };
 
 typedef struct job {
   const rp_op_context *context;
   const rp_attention *self;
   size_t parts;
-  char *scratch;
+  float *records;
 } job;
 
 static size_t bundle_heads(const rp_attention *self) {
@@ -51,18 +53,19 @@ rp_status rp_prepare_attention_step(rp_op_context *context, rp_attention *self) 
   const size_t rows = bundle_heads(self) * self->queries;
   plan->queries_at = rp_scratch_part(&plan->thread_bytes, rp_float_bytes(rows, self->depth));
   plan->scores_at = rp_scratch_part(&plan->thread_bytes, rp_float_bytes(rows, self->keys));
-  size_t bytes = rp_size_multiply(rp_thread_count(context), plan->thread_bytes);
-  plan->results_at = rp_scratch_part(
-      &bytes, rp_float_bytes(count_parts(self, self->keys) * self->heads * self->queries,
-                             record_floats(self)));
-  return rp_reserve_scratch(context, bytes);
+  /* Only the last thread's place for the records is used. */
+  plan->results_at =
+      rp_scratch_part(&plan->thread_bytes,
+                      rp_float_bytes(count_parts(self, self->keys) * self->heads * self->queries,
+                                     record_floats(self)));
+  return rp_reserve_scratch(context,
+                            rp_size_multiply(rp_thread_count(context), plan->thread_bytes));
 }
 
 /* Those of a part are in the order of the heads and then of the queries. */
 static float *record_of(const job *work, size_t part, size_t head) {
   const rp_attention *self = work->self;
-  return (float *)(work->scratch + self->plan.results_at) +
-         (part * self->heads + head) * self->queries * record_floats(self);
+  return work->records + (part * self->heads + head) * self->queries * record_floats(self);
 }
 
 /* `product` lacks its right side. That is these keys' rows of the input, which run along the
@@ -79,15 +82,23 @@ static void multiply(const rp_heads *heads, rp_plain_product product, int input,
       product, self->interleaved_groups, rp_head_offset(&self->views[input], self->group)});
 }
 
+static rp_band keys_of_part(const job *work, rp_band open, size_t part) {
+  const rp_attention *self = work->self;
+  const size_t length = open.end - open.first,
+               key_bytes =
+                   rp_float_bytes(self->interleaved_groups, self->depth + self->value_depth),
+               extra = RP_MIN(HEAD_START_BYTES / key_bytes, length), start = open.first + extra;
+  return (rp_band){part ? start + (length - extra) * part / work->parts : open.first,
+                   start + (length - extra) * (part + 1) / work->parts};
+}
+
 static void run_task(const void *opaque, size_t number, size_t thread) {
   const job *work = opaque;
   const rp_attention *self = work->self;
   const size_t bundles = self->heads / bundle_heads(self), part = number / bundles;
   const rp_heads heads = rp_heads_of(work->context, self, number % bundles, bundle_heads(self));
-  const rp_band queries = {0, self->queries}, open = rp_find_open_keys(&heads, queries);
-  const size_t length = open.end - open.first;
-  const rp_band keys = {open.first + length * part / work->parts,
-                        open.first + length * (part + 1) / work->parts};
+  const rp_band queries = {0, self->queries},
+                keys = keys_of_part(work, rp_find_open_keys(&heads, queries), part);
   const size_t count = keys.end - keys.first, group_rows = self->group * self->queries,
                rows = heads.count * self->queries, stride = record_floats(self);
   float *records = record_of(work, part, heads.first);
@@ -97,7 +108,7 @@ static void run_task(const void *opaque, size_t number, size_t thread) {
       summary_in(self, records + row * stride)->max = -FLT_MAX;
     return;
   }
-  char *scratch = work->scratch + thread * self->plan.thread_bytes;
+  char *scratch = rp_thread_scratch(work->context, thread);
   float *gathered = (float *)(scratch + self->plan.queries_at),
         *scores = (float *)(scratch + self->plan.scores_at);
   rp_gather_queries(&heads, queries, gathered);
@@ -137,14 +148,15 @@ void rp_run_attention_step(const rp_op_context *context, const rp_attention *sel
   const rp_heads all = rp_heads_of(context, self, 0, self->heads);
   const rp_band open = rp_find_open_keys(&all, (rp_band){0, self->queries});
   const size_t keys = open.end - open.first;
-  const job work = {context, self, count_parts(self, keys), rp_scratch(context)};
+  char *last_scratch = rp_thread_scratch(context, rp_thread_count(context) - 1);
+  const job work = {context, self, count_parts(self, keys),
+                    (float *)(last_scratch + self->plan.results_at)};
   rp_run_long_tasks(context, bytes_read(self, keys) >= LEAST_TASK_BYTES,
                     self->heads / bundle_heads(self) * work.parts, run_task, &work);
   if (rp_op_must_stop(context)) return;
-  /* Other cores have some of the records, and the join would ask for one line after another. */
-  for (const float *line = record_of(&work, 0, 0); line < record_of(&work, work.parts, 0);
-       line += RP_ALIGNMENT / sizeof *line)
-    __builtin_prefetch(line);
+  rp_fetch_shared_result(
+      context, record_of(&work, 0, 0),
+      rp_float_bytes(work.parts * self->heads * self->queries, record_floats(self)));
   for (size_t head = 0; head < self->heads; head++) {
     for (size_t query = 0; query < self->queries; query++) join_parts(&work, &all, head, query);
   }

@@ -122,16 +122,23 @@ static rp_status lower(rp_op_context *context, struct rp_lowering *into) {
   return rp_lower_product(context, into, &spec, false, &action);
 }
 
+static rp_product_call make_call(const rp_op_context *context) {
+  const fully_connected *self = context->state;
+  rp_product_call call = rp_layer_call(context);
+  call.bypasses_caches = self->rows == 1 && rp_node_of(context)->graph->bypasses_caches;
+  return call;
+}
+
 static rp_status invoke(rp_op_context *context) {
   const fully_connected *self = context->state;
   if (self->is_shuffled) memset(context->outputs[1]->data, 0, context->outputs[1]->bytes);
-  rp_product_call call = rp_layer_call(context);
-  call.bypasses_caches = self->rows == 1 && rp_node_of(context)->graph->bypasses_caches;
+  const rp_product_call call = make_call(context);
   if (self->nibbles) {
     rp_nibble_product_run(context, self->nibbles, call);
   } else {
     rp_product_run(context, self->product, call);
   }
+  if (self->rows == 1) rp_fetch_shared_result(context, call.output, context->outputs[0]->bytes);
   return RP_OK;
 }
 
@@ -144,12 +151,27 @@ static void run_band(const rp_op_context *context, rp_band rows) {
   }
 }
 
+static void run_columns(const rp_op_context *context, rp_band columns) {
+  const fully_connected *self = context->state;
+  if (self->nibbles) {
+    rp_nibble_product_run_columns(context, self->nibbles, make_call(context), columns);
+  } else {
+    rp_product_run_columns(context, self->product, make_call(context), columns);
+  }
+}
+
 static rp_banding find_banding(rp_op_context *context) {
+  const fully_connected *self = context->state;
   const rp_product_spec spec = specify(context);
   rp_banding banding;
-  if (rp_find_layer_banding(context, &spec, (double)spec.weights.channels, &banding))
-    banding.run = run_band;
-  return banding;
+  if (!rp_find_layer_banding(context, &spec, (double)spec.weights.channels, &banding))
+    return (rp_banding){0};
+  banding.run = run_band;
+  if (self->rows > 1) return banding;
+  return (rp_banding){.run = run_columns,
+                      .inputs = banding.inputs & ~RP_INPUT(INPUT),
+                      .cycles = rp_lone_row_cycles(spec.weights.tensor->bytes),
+                      .is_by_columns = true};
 }
 
 const rp_operator rp_op_fully_connected = {

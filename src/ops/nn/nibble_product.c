@@ -98,15 +98,18 @@ static rp_status prepare_constants(rp_op_context *context, const rp_product_spec
                                    rp_size_multiply(panel_count(self), gemm->panel_bytes), pack_all,
                                    &(packing){context, self, weights, NULL});
   RP_HAVE(gemm->weights);
-  float *scales = rp_node_memory(context, panel_count(self) * lanes, sizeof *scales),
-        *bias = rp_node_memory(context, panel_count(self) * lanes, sizeof *bias);
-  RP_HAVE(scales && bias);
-  for (size_t column = 0; column < gemm->columns; column++) {
-    scales[column] = q->block_size ? 1 : q->scales[rp_scale_index(q, column)];
-    bias[column] = rp_real_bias(spec->bias, column);
+  if (!q->block_size) {
+    float *scales = rp_node_memory(context, panel_count(self) * lanes, sizeof *scales);
+    RP_HAVE(scales);
+    gemm->scales = scales;
+    for (size_t i = 0; i < gemm->columns; i++) scales[i] = q->scales[rp_scale_index(q, i)];
   }
-  gemm->scales = scales;
-  gemm->bias = bias;
+  if (spec->bias) {
+    float *bias = rp_node_memory(context, panel_count(self) * lanes, sizeof *bias);
+    RP_HAVE(bias);
+    gemm->bias = bias;
+    for (size_t i = 0; i < gemm->columns; i++) bias[i] = rp_real_bias(spec->bias, i);
+  }
   return RP_OK;
 }
 
@@ -127,7 +130,7 @@ static void cut_work(const rp_op_context *context, rp_nibble_product *self) {
       gemm->rows);
   self->part_columns = even_share(gemm->columns, splits_rows ? 1 : threads, shape.tile_columns);
   self->block_columns = gemm->rows <= shape.tile_rows
-                            ? self->part_columns
+                            ? gemm->columns
                             : rp_round_up(RP_MAX(BLOCK_BYTES / gemm->panel_bytes, 1) * shape.lanes,
                                           shape.tile_columns);
 }
@@ -194,8 +197,8 @@ static void run_band(const rp_nibble_product *self, rp_product_call call, rp_ban
     gemm->fetches_ahead = column + gemm->columns < columns.end;
     gemm->weights =
         (const char *)whole->weights + column / self->kernels->shape.lanes * whole->panel_bytes;
-    gemm->scales = whole->scales + column;
-    gemm->bias = (const float *)whole->bias + column;
+    if (whole->scales) gemm->scales = whole->scales + column;
+    if (whole->bias) gemm->bias = (const float *)whole->bias + column;
     gemm->output = (float *)call.output + first;
     gemm->addend = call.addend ? call.addend + first : NULL;
     self->kernels->multiply(&job);
@@ -206,7 +209,7 @@ typedef struct job {
   const rp_nibble_product *self;
   rp_product_call call;
   size_t bands;
-  char *scratch;
+  const rp_op_context *context;
 } job;
 
 static rp_band piece(size_t index, size_t length, size_t total) {
@@ -218,15 +221,32 @@ static void run_task(const void *opaque, size_t task, size_t thread) {
   const rp_nibble_product *self = work->self;
   run_band(self, work->call, piece(task % work->bands, self->band_rows, self->job.gemm.rows),
            piece(task / work->bands, self->part_columns, self->job.gemm.columns),
-           work->scratch + thread * self->thread_bytes);
+           rp_thread_scratch(work->context, thread));
+}
+
+/* The items are as many panels as there are streams. */
+static void run_share(const void *opaque, size_t first, size_t end, size_t thread) {
+  const job *work = opaque;
+  const rp_nibble_product *self = work->self;
+  const size_t width = RP_GEMM_STREAMS * self->kernels->shape.lanes;
+  run_band(self, work->call, (rp_band){0, 1},
+           (rp_band){first * width, RP_MIN(end * width, self->job.gemm.columns)},
+           rp_thread_scratch(work->context, thread));
 }
 
 void rp_nibble_product_run(const rp_op_context *context, const rp_nibble_product *product,
                            rp_product_call call) {
   const size_t bands = rp_divide_up(product->job.gemm.rows, product->band_rows);
+  const job work = {product, call, bands, context};
+  if (product->is_shared && product->job.gemm.rows == 1) {
+    rp_run_shares(context, rp_divide_up(panel_count(product), RP_GEMM_STREAMS),
+                  rp_lone_row_cycles(RP_GEMM_STREAMS * product->job.gemm.panel_bytes), run_share,
+                  &work);
+    return;
+  }
   rp_run_long_tasks(context, product->is_shared,
                     bands * rp_divide_up(product->job.gemm.columns, product->part_columns),
-                    run_task, &(job){product, call, bands, rp_scratch(context)});
+                    run_task, &work);
 }
 
 void rp_nibble_product_run_rows(const rp_op_context *context, const rp_nibble_product *product,
@@ -235,4 +255,9 @@ void rp_nibble_product_run_rows(const rp_op_context *context, const rp_nibble_pr
   for (size_t first = all.first; first < all.end; first += product->band_rows)
     run_band(product, call, (rp_band){first, RP_MIN(first + product->band_rows, all.end)},
              (rp_band){0, product->job.gemm.columns}, rp_scratch(context));
+}
+
+void rp_nibble_product_run_columns(const rp_op_context *context, const rp_nibble_product *product,
+                                   rp_product_call call, rp_band columns) {
+  run_band(product, call, (rp_band){0, 1}, columns, rp_scratch(context));
 }

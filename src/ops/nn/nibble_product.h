@@ -17,5 +17,7 @@ void rp_nibble_product_run(const rp_op_context *context, const rp_nibble_product
                            rp_product_call call);
 void rp_nibble_product_run_rows(const rp_op_context *context, const rp_nibble_product *product,
                                 rp_product_call call, rp_band rows);
+void rp_nibble_product_run_columns(const rp_op_context *context, const rp_nibble_product *product,
+                                   rp_product_call call, rp_band columns);
 
 #endif

@@ -97,6 +97,14 @@ void rp_product_start(const rp_product *product, const void *input);
 void rp_product_run_rows(const rp_op_context *context, const rp_product *product,
                          rp_product_call call, rp_band rows);
 
+/* Likewise some columns, from a whole piece on, of a product with one row that it quantises alone.
+ */
+void rp_product_run_columns(const rp_op_context *context, const rp_product *product,
+                            rp_product_call call, rp_band columns);
+
+/* About how long a lone row waits for weights of this size. */
+static inline double rp_lone_row_cycles(size_t bytes) { return (double)bytes / 8; }
+
 /* About how long a call takes one core. */
 double rp_product_cycles(const rp_product *product);
 

@@ -133,7 +133,8 @@ static void cut_columns(rp_product *product, size_t parts) {
       product->shape.tile_rows)
     most = columns;
   if (product->arithmetic == RP_IN_PLANES) most = RP_MIN(most, RP_MOST_PLANE_COLUMNS);
-  product->block_columns = rp_round_up(even_share(product->part_columns, most, 1), tile);
+  product->block_columns =
+      rp_round_up(most >= columns ? columns : even_share(product->part_columns, most, 1), tile);
 }
 
 rp_status rp_choose_bands(rp_op_context *context, rp_product *product) {

@@ -310,12 +310,39 @@ static job make_job(const rp_op_context *context, const rp_product *product, rp_
   return work;
 }
 
+static void run_columns(const job *work, size_t first, size_t end, size_t thread) {
+  const rp_product *product = work->product;
+  run_band(work, (band){.product = product, .count = {1, 1, 1}}, 0, first,
+           RP_MIN(end, product->spec.weights.columns),
+           work->task_scratch + thread * product->task_bytes);
+}
+
+/* The items are as many panels as there are streams. */
+static void run_share(const void *opaque, size_t first, size_t end, size_t thread) {
+  const job *work = opaque;
+  const size_t width = RP_GEMM_STREAMS * work->product->shape.lanes;
+  run_columns(work, first * width, end * width, thread);
+}
+
+static bool shares_streams(const rp_product *product) {
+  return product->is_shared && product->arithmetic == RP_IN_DYNAMIC_RANGE &&
+         product->spec.images * product->band_count == 1 &&
+         product->axes[RP_HEIGHT_AXIS].outputs * product->axes[RP_WIDTH_AXIS].outputs == 1;
+}
+
 void rp_product_run(const rp_op_context *context, const rp_product *product, rp_product_call call) {
   const size_t tasks = product->column_parts * product->spec.images * product->band_count;
   if (tasks == 0) return;
   const job work = make_job(context, product, call);
   rp_product_start(product, call.input);
-  rp_run_long_tasks(context, product->is_shared, tasks, run_task, &work);
+  if (shares_streams(product)) {
+    rp_run_shares(context,
+                  rp_divide_up(product->padded_columns, RP_GEMM_STREAMS * product->shape.lanes),
+                  rp_lone_row_cycles(RP_GEMM_STREAMS * product->groups * product->gemm.panel_bytes),
+                  run_share, &work);
+  } else {
+    rp_run_long_tasks(context, product->is_shared, tasks, run_task, &work);
+  }
 }
 
 /* Some positions of one image: whole lines, or a part of the only line. */
@@ -348,4 +375,10 @@ void rp_product_run_rows(const rp_op_context *context, const rp_product *product
     run_positions(&work, image, RP_MAX(all.first, start) - start,
                   RP_MIN(all.end - start, positions));
   }
+}
+
+void rp_product_run_columns(const rp_op_context *context, const rp_product *product,
+                            rp_product_call call, rp_band columns) {
+  const job work = make_job(context, product, call);
+  run_columns(&work, columns.first, columns.end, 0);
 }

@@ -53,6 +53,12 @@ static inline void *rp_scratch(const rp_op_context *context) {
   return node->band_scratch ? node->band_scratch : node->environment->scratch;
 }
 
+/* For a node that has reserved equally many aligned bytes for each thread, and nothing else: this
+ * thread's. They start at the same place in every such node, so small ones stay in its cache. */
+static inline char *rp_thread_scratch(const rp_op_context *context, size_t thread) {
+  return (char *)rp_scratch(context) + thread * rp_environment_of(context)->scratch_stride;
+}
+
 /* Lays out several arrays in the scratch buffer: returns the offset of `bytes` more, and adds them
  * to `total`. */
 static inline size_t rp_scratch_part(size_t *total, size_t bytes) {
@@ -93,13 +99,23 @@ typedef void rp_range_task(const void *job, size_t first, size_t end, size_t thr
 void rp_run_ranges(const rp_op_context *context, size_t count, double cycles_per_item,
                    rp_range_task *task, const void *job);
 
-/* The same two for work that can take far longer than its memory takes to read. They leave the
- * rest undone once rp_op_must_stop, so no later step of the node may trust the results as indices,
- * and they are not for packing. */
+/* Likewise with one call for each thread, for work that is worth sharing but so short that the
+ * hand-over counts. The caller starts first and need tell nobody when it ends, so it gets more:
+ * as much as earlier calls have shown it to need, but at most twice an even share. */
+void rp_run_shares(const rp_op_context *context, size_t count, double cycles_per_item,
+                   rp_range_task *task, const void *job);
+
+/* rp_run_tasks and rp_run_ranges for work that can take far longer than its memory takes to read.
+ * They leave the rest undone once rp_op_must_stop, so no later step of the node may trust the
+ * results as indices, and they are not for packing. */
 void rp_run_long_tasks(const rp_op_context *context, bool shared, size_t count, rp_task *task,
                        const void *job);
 void rp_run_long_ranges(const rp_op_context *context, size_t count, double cycles_per_item,
                         rp_range_task *task, const void *job);
+
+/* After threads have made a small result, brings it to the caller's core. Small nodes that follow
+ * would otherwise wait for another core's lines one by one. */
+void rp_fetch_shared_result(const rp_op_context *context, const void *data, size_t bytes);
 
 /* ---- Checks ---- */
 

@@ -47,6 +47,37 @@ void rp_run_ranges(const rp_op_context *context, size_t count, double cycles_per
                &(range_job){task, job, count, step});
 }
 
+typedef struct share_job {
+  rp_range_task *task;
+  const void *job;
+  size_t own, rest, helpers; /* the caller's items, the others, and those who share these */
+} share_job;
+
+static void run_share(const void *job, size_t index, size_t thread) {
+  const share_job *shares = job;
+  const size_t first = index ? shares->own + shares->rest * (index - 1) / shares->helpers : 0,
+               end = shares->own + shares->rest * index / shares->helpers;
+  if (first < end) shares->task(shares->job, first, end, thread);
+}
+
+/* The lead depends on how far apart the cores are, which may change at any time. It is right when
+ * the caller is as often the last as any other thread. */
+void rp_run_shares(const rp_op_context *context, size_t count, double cycles_per_item,
+                   rp_range_task *task, const void *job) {
+  enum { LEAD_STEP = 32, MOST_LEAD = 12 * 1000 };
+  rp_environment *environment = rp_environment_of(context);
+  const size_t threads = environment->thread_count;
+  const double helpers = (double)threads - 1, lead = environment->caller_lead,
+               wanted = ((double)count + helpers * lead / cycles_per_item) / (double)threads;
+  const size_t own =
+      (size_t)fmin(round(wanted), (double)RP_MIN(2 * rp_divide_up(count, threads), count));
+  const bool has_waited =
+      rp_thread_pool_run(environment->threads, threads, run_share,
+                         &(share_job){task, job, own, count - own, threads - 1});
+  environment->caller_lead =
+      RP_CLAMP(lead + (has_waited ? LEAD_STEP / helpers : -LEAD_STEP), 0, MOST_LEAD);
+}
+
 typedef struct long_job {
   const rp_op_context *context;
   rp_task *task;
@@ -73,4 +104,10 @@ void rp_run_long_ranges(const rp_op_context *context, size_t count, double cycle
   const size_t step = rp_divide_up(count, (size_t)RP_MIN(pieces, (double)INT32_MAX));
   rp_run_long_tasks(context, rp_thread_count(context) > 1, rp_divide_up(count, step), run_range,
                     &(range_job){task, job, count, step});
+}
+
+void rp_fetch_shared_result(const rp_op_context *context, const void *data, size_t bytes) {
+  enum { MOST_BYTES = 16 * 1024 };
+  if (rp_thread_count(context) == 1 || bytes > MOST_BYTES) return;
+  for (size_t at = 0; at < bytes; at += RP_ALIGNMENT) __builtin_prefetch((const char *)data + at);
 }

@@ -2,6 +2,8 @@
 #define SUM_REGISTERS 2
 #endif
 
+#define STREAM_LEAD 512
+
 #include "kernels/levels/dot/gemm_streams.h"
 #include "kernels/levels/dot/quantize_floats.h"
 #include "kernels/simd/dot.h"

@@ -1,7 +1,7 @@
-/* Weights are stored plus 8, so that a mask makes operands of them. A panel has, for each column,
- * the sum of its real weights. Then comes each pair of blocks: a vector with the scales of both,
- * and vectors with 8 weights in each lane, in the file's order. A row has signed bytes, the even
- * ones of each 8 first to match; then for each block what takes the 8 out again. */
+/* Weights are stored plus 8, so that a mask makes operands of them. A panel has each pair of
+ * blocks: a vector with the scales of both, and vectors with 8 weights in each lane, in the file's
+ * order. It ends with the sum of each column's real weights. A row has signed bytes, the even ones
+ * of each 8 first to match; then for each block what takes the 8 out again. */
 #include "kernels/gemm_nibbles.h"
 
 /* Sums of a block, and of all blocks. */
@@ -10,6 +10,8 @@
 #else
 #define SUM_REGISTERS 2
 #endif
+
+#define STREAM_LEAD 768
 
 #include "kernels/levels/dot/gemm_streams.h"
 #include "kernels/levels/dot/quantize_floats.h"
@@ -69,7 +71,7 @@ RP_INLINE void add_blocks(const rp_gemm *job, const char *const *inputs, streams
                           size_t rows, size_t vectors, vf totals[][MAX_TILE_VECTORS]) {
   const rp_nibble_depth depth = ((const rp_nibble_gemm *)job)->depth;
   const size_t offsets_at = rp_nibble_count(depth);
-  const char *weights = panels.first + VECTOR_BYTES, *scales = weights;
+  const char *weights = panels.first, *scales = weights;
   RP_UNROLL
   for (size_t i = 0; i < rows * vectors; i++) totals[i / vectors][i % vectors] = vf_splat(0);
   for (size_t block = 0, k = 0; block < depth.blocks; block++, scales += VECTOR_BYTES / 2) {
@@ -110,10 +112,10 @@ RP_INLINE const char *panel_of(const rp_gemm *job, size_t column) {
 }
 
 RP_INLINE vf scale_sums(const rp_gemm *job, rp_row_scale row, size_t column, vf sums) {
-  const vf centred =
-      vf_fma_scalar((float)(128 - row.zero), (vf)vb_load(panel_of(job, column)), sums);
-  return centred * (vf_load(job->scales + column) * row.scale) +
-         vf_load((const float *)job->bias + column);
+  const vf weights = (vf)vb_load(panel_of(job, column + LANES) - VECTOR_BYTES),
+           centred = vf_fma_scalar((float)(128 - row.zero), weights, sums),
+           scale = job->scales ? vf_load(job->scales + column) * row.scale : vf_splat(row.scale);
+  return centred * scale + (job->bias ? vf_load((const float *)job->bias + column) : vf_splat(0));
 }
 
 RP_INLINE void run_tile(const rp_gemm *job, const strip *at, size_t column, size_t rows,
@@ -161,7 +163,7 @@ static vi pack_run(char *to, const uint8_t *const *columns, size_t offset) {
 
 static void pack(void *panel, const uint8_t *const *columns, const uint16_t *const *scales,
                  rp_nibble_depth depth) {
-  char *next = (char *)panel + VECTOR_BYTES;
+  char *next = panel;
   uint16_t *halves = NULL;
   vf total = {0};
   for (size_t block = 0, run = 0; block < depth.blocks; block++, halves += LANES) {
@@ -175,7 +177,7 @@ static void pack(void *panel, const uint8_t *const *columns, const uint16_t *con
       sum = vi_add(sum, pack_run(next, columns, run * RP_NIBBLE_RUN / 2));
     total = vf_fma(vf_from_int(sum), vf_load_half(halves), total);
   }
-  vf_store(panel, total);
+  vf_store((float *)next, total);
 }
 
 RP_INLINE vb put_even_bytes_first(vb bytes) {

@@ -7,8 +7,9 @@
 
 #include "kernels/levels/gemm_tiles.h"
 
-/* Past the caches, a lead of twice this is a sixth slower for bytes on a Zen 2. */
-enum { STREAMS = 4, STREAM_LEAD = 512, LINE_BYTES = 64, LEAST_STREAMED_BYTES = 32 * 1024 };
+/* The includer defines STREAM_LEAD, in bytes. Past the caches it matters: on a Zen 2, twice the
+ * best one is up to a sixth slower. */
+enum { STREAMS = RP_GEMM_STREAMS, LINE_BYTES = 64, LEAST_STREAMED_BYTES = 32 * 1024 };
 
 /* Whole panels, which lie `spacing` bytes apart. */
 typedef struct streams {
@@ -53,8 +54,8 @@ static __attribute__((noinline)) size_t run_streams(const rp_gemm *restrict job)
     RP_UNROLL
     for (size_t v = 0; v < STREAMS; v++) {
       const size_t column = (panel + v * spread) * LANES;
-      __builtin_prefetch(job->scales + column);
-      __builtin_prefetch((const float *)job->bias + column);
+      if (job->scales) __builtin_prefetch(job->scales + column);
+      if (job->bias) __builtin_prefetch((const float *)job->bias + column);
       if (job->column_sums) __builtin_prefetch(job->column_sums + column);
       if (job->addend) __builtin_prefetch(job->addend + column);
       __builtin_prefetch((float *)job->output + column, 1);
