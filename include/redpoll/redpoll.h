@@ -248,7 +248,7 @@ typedef struct rp_node_info {
   const int32_t *outputs; /* the numbers of its results, for rp_runner_tensor */
   bool runs;              /* false if it was evaluated while planning, or fused into another */
   rp_tensor_list reads, writes; /* after fusion */
-  int chain;                    /* the last of the nodes with which it runs band by band, or -1 */
+  int chain;                    /* one node of those with which it runs band by band, or -1 */
 } rp_node_info;
 
 /* Prepares the runner, and calls `visit` for each node of its graph in order. A node that was

@@ -29,6 +29,9 @@ typedef enum rp_meaning_kind {
   RP_MEANS_OTHER,
   RP_MEANS_CLAMP,          /* float32: input 0 clamped to `range` */
   RP_MEANS_SUM,            /* float32: input 0 plus input 1, clamped to `range` */
+  RP_MEANS_DIFFERENCE,     /* float32: input 0 less input 1, clamped to `range` */
+  RP_MEANS_NEGATION,       /* float32 */
+  RP_MEANS_JOIN,           /* float32: the inputs, one after the other along some axis */
   RP_MEANS_PADDING,        /* input 0, of rank 4, with `padding` and the same quantisation */
   RP_MEANS_WIDENING,       /* float16 input 0 as float32 */
   RP_MEANS_PRODUCT,        /* float32: input 0 times input 1 */
@@ -36,8 +39,9 @@ typedef enum rp_meaning_kind {
   RP_MEANS_MATRIX_PRODUCT, /* float32: of the last two axes, maybe with `transposes_right` */
   /* These are known only after infer. */
   RP_MEANS_PERMUTATION, /* axis i is axis order[i] of input 0; the state starts with that copy */
-  RP_MEANS_BYTE_MAP,    /* 8 bits: input 0 looked up in `table` */
-  RP_MEANS_BYTE_PAIR,   /* 8 bits: `kernel` of inputs 0 and 1, which cannot fail */
+  RP_MEANS_BOX, /* float32: a box within input 0, of its rank; the state starts with that copy */
+  RP_MEANS_BYTE_MAP,  /* 8 bits: input 0 looked up in `table` */
+  RP_MEANS_BYTE_PAIR, /* 8 bits: `kernel` of inputs 0 and 1, which cannot fail */
 } rp_meaning_kind;
 
 typedef struct rp_meaning {

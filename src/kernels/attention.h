@@ -1,4 +1,5 @@
-/* The steps of attention beside its softmax. Nothing is packed, so a cache is read where it lies.
+/* The steps of attention, and its rotary embedding. Nothing is packed, so a cache is read where it
+ * lies.
  */
 #ifndef RP_KERNELS_ATTENTION_H
 #define RP_KERNELS_ATTENTION_H
@@ -27,6 +28,17 @@ typedef struct rp_score_summary {
   float max, sum; /* the sum of e^(score - max) */
 } rp_score_summary;
 
+/* output = factors[0] * factors[1] + factors[2] * factors[3], with each product rounded and maybe
+ * negated. All are rows of `length` floats, which start their stride apart. */
+typedef struct rp_product_pairs {
+  size_t rows, length;
+  const float *factors[4];
+  size_t strides[4];
+  bool negates[2];
+  float *output;
+  size_t output_stride;
+} rp_product_pairs;
+
 /* One query's mask: floats that are added to its scores, or bools where false stands for a score of
  * RP_MASKED_SCORE. */
 typedef struct rp_mask_row {
@@ -48,6 +60,7 @@ typedef struct rp_attention_kernels {
   void (*dot_short)(const rp_short_products *job);
   /* score = e^(score - max). Their max is at least -FLT_MAX. */
   rp_score_summary (*exponentiate)(float *scores, size_t count);
+  void (*add_pairs)(const rp_product_pairs *job);
   void (*scale_row)(float *to, const float *from, size_t count, float scale);
   /* score = cap * tanh(score / cap) */
   void (*cap_scores)(float *scores, size_t count, float cap);

@@ -50,27 +50,6 @@ typedef struct chooser {
   demand *demands;      /* for each node's output */
 } chooser;
 
-static bool is_plain(const rp_value *value) {
-  return !value->is_dynamic && value->view.bytes > 0 && rp_type_bits(value->view.type) > 0;
-}
-
-static void find_banding(rp_node *node, rp_banding *banding) {
-  rp_op_context *context = &node->context;
-  if (node->is_removed || node->is_dynamic || !node->op->find_banding ||
-      context->output_count != 1 || context->input_count > RP_MOST_LINK_INPUTS ||
-      !is_plain(rp_node_output(node, 0)) || rp_type_bits(context->outputs[0]->type) < 8)
-    return;
-  for (int i = 0; i < context->input_count; i++) {
-    if (context->inputs[i] && !is_plain(rp_node_input(node, i))) return;
-  }
-  *banding = node->op->find_banding(context);
-  for (int i = banding->reach != NULL; i < context->input_count; i++) {
-    if (!context->inputs[i] || (!banding->is_by_columns && rp_row_count(context->inputs[i]) !=
-                                                               rp_row_count(context->outputs[0])))
-      banding->inputs &= ~RP_INPUT(i);
-  }
-}
-
 static void pass_demand_back(const chooser *self, int position) {
   const rp_node *node = &self->graph->nodes[position];
   const rp_banding *banding = &self->bandings[position];
@@ -207,7 +186,7 @@ static rp_status read_forced_rows(size_t *rows) {
 static rp_status chain_nodes(chooser *self, choice *choices) {
   rp_graph *graph = self->graph;
   RP_TRY(read_forced_rows(&self->forced_rows));
-  for (int i = 0; i < graph->node_count; i++) find_banding(&graph->nodes[i], &self->bandings[i]);
+  for (int i = 0; i < graph->node_count; i++) self->bandings[i] = rp_find_banding(&graph->nodes[i]);
   choose(self, choices);
   for (int end = graph->node_count; end > 0;) {
     const choice *how = &choices[end--];

@@ -27,11 +27,9 @@ static rp_node *take_source(match *it, const rp_value *value) {
   return NULL;
 }
 
-static bool is_unbounded(rp_range range) { return range.min == -INFINITY && range.max == INFINITY; }
-
 static bool means(const rp_node *node, rp_meaning_kind kind) {
-  return node && rp_node_describe(node).kind == kind && is_unbounded(node->fusion.range) &&
-         is_unbounded(node->fusion.sum_range);
+  return node && rp_node_describe(node).kind == kind && rp_is_unbounded(node->fusion.range) &&
+         rp_is_unbounded(node->fusion.sum_range);
 }
 
 static size_t dim_from_end(const rp_tensor *tensor, int back) {
@@ -94,7 +92,7 @@ static rp_node *take_scores(match *it, const rp_node *softmax) {
   }
   const rp_tensor *sum = node->context.outputs[0];
   const int side = rp_count(node->context.inputs[0]) != rp_count(sum);
-  if (!is_unbounded(rp_node_describe(node).range) || node->fusion.addend ||
+  if (!rp_is_unbounded(rp_node_describe(node).range) || node->fusion.addend ||
       rp_count(node->context.inputs[side]) != rp_count(sum) ||
       !take_mask(it, rp_node_input(node, !side), sum))
     return NULL;

@@ -14,8 +14,10 @@ static const struct rule {
     {"fuse_output_stage", RP_AFTER_SHAPES, rp_fuse_output_stage},
     {"drop_unused_nodes", RP_AFTER_SHAPES, rp_drop_unused_nodes},
     {"fuse_attention", RP_BEFORE_MEMORY, rp_fuse_attention},
+    {"fuse_rotation", RP_BEFORE_MEMORY, rp_fuse_rotation},
     {"cancel_transposes", RP_BEFORE_MEMORY, rp_cancel_transposes},
     {"chain_bands", RP_BEFORE_MEMORY, rp_chain_bands},
+    {"join_siblings", RP_BEFORE_MEMORY, rp_join_siblings},
 };
 
 static uint32_t rules_named(const char *name, size_t length) {

@@ -10,14 +10,20 @@ rp_status rp_fuse_padding(rp_graph *graph);
 rp_status rp_fuse_gate(rp_graph *graph);
 rp_status rp_fuse_output_stage(rp_graph *graph);
 rp_status rp_fuse_attention(rp_graph *graph);
+rp_status rp_fuse_rotation(rp_graph *graph);
 rp_status rp_cancel_transposes(rp_graph *graph);
 rp_status rp_chain_bands(rp_graph *graph);
+rp_status rp_join_siblings(rp_graph *graph);
 
 /* The node that makes `value`, if it is planned and nothing but one reader needs the value. */
 static inline rp_node *rp_private_producer(const rp_graph *graph, const rp_value *value) {
   if (!value || value->producer < 0 || value->read_count != 1 || value->is_kept) return NULL;
   rp_node *node = &graph->nodes[value->producer];
   return node->is_dynamic || node->is_removed ? NULL : node;
+}
+
+static inline bool rp_is_unbounded(rp_range range) {
+  return range.min == -INFINITY && range.max == INFINITY;
 }
 
 /* `producer` now makes the output of `follower`. */

@@ -64,8 +64,8 @@ static rp_status prepare_steps(rp_plan *plan) {
     if (node->is_removed) continue;
     if (rp_must_stop(node->environment)) return rp_stop(node->environment);
     if (!node->is_dynamic) RP_TRY(rp_fail_or_defer(plan, node, rp_step_prepare(node)));
-    if (rp_is_inside_chain(node)) continue;
-    if (node->chain) RP_TRY(rp_prepare_chain(node->chain));
+    if (rp_ends_chain(node)) RP_TRY(rp_prepare_chain(node->chain));
+    if (node->chain && node->chain->position != i) continue;
     node->uses_blocks = !node->chain && uses_blocks(node);
     if (node->uses_blocks || !node->is_idle) plan->steps[plan->step_count++] = node;
   }

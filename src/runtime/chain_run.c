@@ -5,9 +5,17 @@
 #include "base/system.h"
 #include "ops/support/builtin.h"
 
+static size_t rows_of(const rp_link *link) {
+  return rp_banded_rows(&link->banding, link->node->context.outputs[0]);
+}
+
+/* The links from this one on make whole tensors. */
+static int first_whole(const rp_chain *chain) { return chain->has_siblings ? 0 : chain->count - 1; }
+
 static size_t count_rows(const rp_chain *chain) {
-  const rp_link *last = &chain->links[chain->count - 1];
-  return rp_banded_rows(&last->banding, last->node->context.outputs[0]);
+  size_t rows = 0;
+  for (int i = first_whole(chain); i < chain->count; i++) rows += rows_of(&chain->links[i]);
+  return rows;
 }
 
 static rp_band band_number(const rp_chain *chain, size_t number) {
@@ -26,7 +34,11 @@ static bool runs_in_shares(const rp_chain *chain) {
 static void find_work(const rp_chain *chain, rp_band band, const rp_band *held, rp_band *needed,
                       rp_band *missing) {
   memset(needed, 0, (size_t)chain->count * sizeof *needed);
-  needed[chain->count - 1] = band;
+  for (int i = first_whole(chain); i < chain->count; i++) {
+    const size_t rows = i + 1 < chain->count ? rows_of(&chain->links[i]) : band.end;
+    needed[i] = (rp_band){RP_MIN(band.first, rows), RP_MIN(band.end, rows)};
+    band = (rp_band){band.first - needed[i].first, band.end - needed[i].end};
+  }
   for (int i = chain->count - 1; i >= 0; i--) {
     const rp_link *link = &chain->links[i];
     missing[i] = needed[i];
@@ -79,7 +91,7 @@ rp_status rp_prepare_chain(rp_chain *chain) {
   }
   size_t *total = &chain->thread_bytes;
   rp_scratch_part(total, sizeof nothing);
-  for (int i = 0; i < last; i++) {
+  for (int i = 0; i < first_whole(chain); i++) {
     rp_link *link = &chain->links[i];
     if (link->host == i)
       link->buffer_at = rp_scratch_part(total, most_rows[i] * link->row_bytes + RP_ALIGNMENT);
@@ -138,11 +150,13 @@ static void run_band(const void *opaque, size_t first, size_t end, size_t thread
   rp_band *held = (rp_band *)memory, needed[RP_MOST_LINKS], missing[RP_MOST_LINKS];
   void *origins[RP_MOST_LINKS];
   find_work(chain, (rp_band){first, end}, held, needed, missing);
-  origins[last] = chain->links[last].node->context.outputs[0]->data;
-  for (int i = 0; i < last; i++) {
+  for (int i = 0; i <= last; i++) {
     const rp_link *link = &chain->links[i];
-    if (link->host == i)
+    if (i >= first_whole(chain)) {
+      origins[i] = link->node->context.outputs[0]->data;
+    } else if (link->host == i) {
       origins[i] = slide(link, memory + link->buffer_at, &held[i], needed[i], missing[i]);
+    }
   }
   const bool is_timed = work->nanoseconds && thread == 0;
   for (int i = 0; i <= last; i++) {

@@ -70,7 +70,9 @@ static void assign_buffers(planner *state) {
       rp_buffer *buffer = i == 0 ? find_shared_buffer(state, node, position) : NULL;
       if (!buffer) {
         buffer = &state->buffers[state->buffer_count++];
-        *buffer = (rp_buffer){.bytes = output->view.bytes, .first = position, .last = position};
+        *buffer = (rp_buffer){.bytes = output->view.bytes,
+                              .first = node->chain ? node->chain->position : position,
+                              .last = position};
       }
       buffer->last =
           output->is_kept ? graph->node_count : RP_MAX(buffer->last, output->last_reader);

@@ -58,6 +58,29 @@ static void check_powers(const rp_attention_kernels *kernels, size_t count, bool
   end_case();
 }
 
+static void check_pairs(const rp_attention_kernels *kernels, size_t length) {
+  const size_t rows = (size_t)random_int(1, 4), count = (2 * rows - 1) * length;
+  rp_product_pairs job = {.rows = rows,
+                          .length = length,
+                          .negates = {random_int(0, 1), random_int(0, 1)},
+                          .output = random_floats(count, -9, 9),
+                          .output_stride = 2 * length};
+  for (size_t f = 0; f < 4; f++) {
+    job.strides[f] = (size_t)random_int(0, 2) * length;
+    job.factors[f] = random_floats((rows - 1) * job.strides[f] + length, -9, 9);
+  }
+  float *want = memcpy(test_buffer(count * sizeof *want), job.output, count * sizeof *want);
+  for (size_t i = 0; i < rows * length; i++) {
+    const size_t row = i / length, column = i % length;
+    float products[2] = {job.negates[0] ? -1 : 1, job.negates[1] ? -1 : 1};
+    for (size_t f = 0; f < 4; f++) products[f / 2] *= job.factors[f][row * job.strides[f] + column];
+    want[row * job.output_stride + column] = products[0] + products[1];
+  }
+  kernels->add_pairs(&job);
+  expect_same(job.output, want, count * sizeof *want, "%zu rows of %zu pairs", rows, length);
+  end_case();
+}
+
 static void check_rows(const rp_attention_kernels *kernels, size_t count) {
   const float *input = random_floats(count, -60, 60);
   float *got = test_buffer(count * sizeof *got), *want = test_buffer(count * sizeof *want);
@@ -94,6 +117,7 @@ static void check_mask(const rp_attention_kernels *kernels, size_t count, bool i
 static void check(const rp_attention_kernels *kernels) {
   for (size_t count = 1; count <= 140; count++) {
     check_rows(kernels, count);
+    check_pairs(kernels, count);
     for (product_kind kind = 0; kind < PRODUCT_KINDS; kind++) check_product(kernels, kind, count);
     for (int kind = 0; kind < 2; kind++) {
       check_powers(kernels, count, kind);

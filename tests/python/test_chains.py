@@ -104,6 +104,27 @@ def test_a_lone_row_is_shared_by_columns(monkeypatch, kind, columns, depth, thre
         for _ in range(30):
             np.testing.assert_array_equal(interpreter(x)[0], want)
             interpreter(-x)
+        if pieces and not keeps_tensors:
+            assert interpreter.chains()[0] == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("threads", [2, 5])
+@pytest.mark.parametrize("kind", ["float32", "int4"])
+def test_layers_that_read_one_row_run_together(kind, threads):
+    """The later ones make their results early, while the tensors between are in use."""
+    x, nodes, parts = feed(np.random.default_rng(0).standard_normal((1, 1024), "f4")), [], []
+    for columns in (500, 7, 192):
+        nodes.append(gated_layers(x, columns, kind).nodes[0])
+        for axis in (1, 0, 1):
+            nodes.append(Node("REVERSE_V2", [*nodes[-1].outputs, constant([axis])], [Tensor()]))
+        parts += nodes[-1].outputs
+    nodes.append(Node("CONCATENATION", parts, [Tensor()], options("Concatenation", axis=1)))
+    (want,) = Interpreter(Graph(nodes), keep_tensors=True)(x.value)
+    interpreter = Interpreter(Graph(nodes), threads=threads, profile=True)
+    for _ in range(30):
+        np.testing.assert_array_equal(interpreter(x.value)[0], want)
+        interpreter(-x.value)
+    assert interpreter.chains() == [[0, 4, 8]]
 
 
 def resident_megabytes():

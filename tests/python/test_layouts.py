@@ -8,7 +8,7 @@ from harness.model import Quant, Tensor, constant, feed, options
 from harness.native import Interpreter
 from harness.random_graph import seeds
 from harness.subgraphs import Builder, function
-from harness.transformers import attention, binary, matmul, normal, reshape, transpose
+from harness.transformers import attention, binary, matmul, normal, reshape, shaped, transpose
 
 
 def operators_run(graph, values, threads=1):
@@ -72,6 +72,68 @@ def test_what_only_resembles_attention(flaw):
 
     k = normal((1 if flaw == "shared keys" else 3, 20, 8), 1)
     assert "SOFTMAX" in run_steps(steps, normal((3, 9, 8)), k, normal((3, 20, 17), 2))
+
+
+def columns(b, x, first, count):
+    begin, size = [0] * (len(x.shape) - 1) + [first], [*x.shape[:-1], count]
+    return b.op("SLICE", [x, constant(begin), constant(size)], output=shaped(x, size))
+
+
+def joined(b, *parts):
+    return b.op("CONCATENATION", list(parts), options("Concatenation", axis=-1))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize(
+    ("shape", "table_rows"),
+    [((1, 9, 1, 64), (1, 1)), ((2, 70, 9, 46), (70, 1)), ((2, 3, 50, 2), (2, 1, 50)), ((6,), ())],
+)
+@pytest.mark.parametrize("form", ["by halves", "negated", "times -1"])
+def test_a_rotary_embedding_is_one_node(form, shape, table_rows, threads):
+    half = shape[-1] // 2
+
+    def rotate(b, x, cos, sin):
+        low, high = columns(b, x, 0, half), columns(b, x, half, half)
+        if form == "by halves":
+            first = binary(b, "SUB", binary(b, "MUL", low, cos), binary(b, "MUL", high, sin))
+            second = binary(b, "ADD", binary(b, "MUL", cos, high), binary(b, "MUL", low, sin))
+            return joined(b, first, second)
+        turned = (
+            b.op("NEG", [high])
+            if form == "negated"
+            else b.op("MUL", [high, constant(-1, "float32")])
+        )
+        return b.op("ADD", [b.op("MUL", [x, cos]), b.op("MUL", [joined(b, turned, low), sin])])
+
+    def steps(b, *inputs):
+        return b.op("NEG", [rotate(b, *inputs)])
+
+    tables = [normal((*table_rows, half if form == "by halves" else 2 * half), i) for i in (1, 2)]
+    assert run_steps(steps, normal(shape), *tables, threads=threads) == ["ADD", "NEG"]
+
+
+@pytest.mark.parametrize(
+    "flaw", ["uneven halves", "one angle", "clamp", "times -2", "some rows", "joined rows", "used"]
+)
+def test_what_only_resembles_a_rotary_embedding(flaw):
+    def steps(b, x, other, cos, sin):
+        cut = 3 if flaw == "uneven halves" else 4
+        low, high = columns(b, x, 0, cut), columns(b, x, cut, 8 - cut)
+        if flaw == "some rows":
+            low = b.op("SLICE", [other, constant([1, 0]), constant([2, 4])])
+        high = b.op("MUL", [high, constant(-2 if flaw == "times -2" else -1, "float32")])
+        turned = joined(b, high, low)
+        if flaw == "joined rows":
+            rows = [b.op("SLICE", [x, constant([i, 0]), constant([1, 8])]) for i in (1, 0)]
+            turned = b.op("CONCATENATION", rows, options("Concatenation", axis=0))
+        chosen = options("Add", fusedActivationFunction=int(flaw == "clamp"))
+        result = b.op("ADD", [b.op("MUL", [x, cos]), b.op("MUL", [turned, sin])], chosen)
+        result = b.op("NEG", [result])
+        return [result, turned] if flaw == "used" else result
+
+    sin = normal((2, 1 if flaw == "one angle" else 8), 3)
+    ran = run_steps(steps, normal((2, 8)), normal((3, 4), 1), normal((2, 8), 2), sin)
+    assert {"SLICE", "MUL"} & set(ran)
 
 
 def test_a_detour_through_channels_first_moves_nothing():

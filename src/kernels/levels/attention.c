@@ -156,6 +156,25 @@ static rp_score_summary exponentiate(float *scores, size_t count) {
   return (rp_score_summary){max[0], merge_lanes(RP_FOLD_SUM, sum)[0]};
 }
 
+RP_INLINE vf signed_product(const float *const *factors, vi sign, size_t i, size_t n) {
+  return (vf)((vi)(vf_load_n(factors[0] + i, n) * vf_load_n(factors[1] + i, n)) ^ sign);
+}
+
+static void add_pairs(const rp_product_pairs *restrict job) {
+  const vi first = vi_splat(job->negates[0] ? INT32_MIN : 0),
+           second = vi_splat(job->negates[1] ? INT32_MIN : 0);
+  for (size_t row = 0; row < job->rows; row++) {
+    const float *from[4];
+    RP_UNROLL
+    for (size_t f = 0; f < 4; f++) from[f] = job->factors[f] + row * job->strides[f];
+    float *to = job->output + row * job->output_stride;
+    OVER_ARRAY(
+        job->length,
+        vf_store_n(to + i,
+                   signed_product(from, first, i, n) + signed_product(from + 2, second, i, n), n););
+  }
+}
+
 static void scale_row(float *to, const float *from, size_t count, float scale) {
   size_t i = 0;
   for (; i + LANES <= count; i += LANES) vf_store(to + i, vf_load(from + i) * scale);
@@ -202,5 +221,5 @@ static void find_open_keys(rp_mask_row mask, size_t count, size_t *first, size_t
   *end = high ? high : count;
 }
 
-RP_DEFINE_FAMILY(attention) = {mix_rows,  mix_short,  dot_short,   exponentiate,
+RP_DEFINE_FAMILY(attention) = {mix_rows,  mix_short,  dot_short,   exponentiate,  add_pairs,
                                scale_row, cap_scores, mask_scores, find_open_keys};

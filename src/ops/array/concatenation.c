@@ -188,6 +188,11 @@ static rp_banding find_banding(rp_op_context *context) {
       .cycles = (double)self->pieces.rows * context->input_count + (double)output->bytes / 16};
 }
 
+static rp_meaning describe(const rp_op_context *context) {
+  const bool is_plain = context->outputs[0]->type == RP_FLOAT32;
+  return (rp_meaning){.kind = is_plain ? RP_MEANS_JOIN : RP_MEANS_OTHER};
+}
+
 const rp_operator rp_op_concatenation = {
     .op = {.name = "CONCATENATION",
            .inputs = "values: N * T",
@@ -196,6 +201,7 @@ const rp_operator rp_op_concatenation = {
            .init = init,
            .infer = infer,
            .invoke = invoke},
+    .describe = describe,
     .lower = lower,
     .find_banding = find_banding,
     .types = RP_DATA_TYPES,

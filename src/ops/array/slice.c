@@ -67,6 +67,12 @@ static rp_status invoke(rp_op_context *context) {
   return shares_stretch(context) ? RP_OK : rp_invoke_copy(context);
 }
 
+static rp_meaning describe(const rp_op_context *context) {
+  const bool is_plain =
+      context->inputs[INPUT]->type == RP_FLOAT32 && context->inputs[BEGIN]->is_constant;
+  return (rp_meaning){.kind = is_plain ? RP_MEANS_BOX : RP_MEANS_OTHER};
+}
+
 const rp_operator rp_op_slice = {
     .op = {.name = "SLICE",
            .inputs = "input; begin; size",
@@ -74,6 +80,7 @@ const rp_operator rp_op_slice = {
            .state_size = sizeof(rp_strided_copy),
            .infer = infer,
            .invoke = invoke},
+    .describe = describe,
     .lower = rp_lower_planned_copy,
     .types = RP_DATA_TYPES,
     .flags = RP_OP_CHECKS_EMPTY,

@@ -163,8 +163,9 @@ static rp_meaning describe(const rp_op_context *context) {
   const rp_unary *self = context->state;
   if (current_table(context))
     return (rp_meaning){.kind = RP_MEANS_BYTE_MAP, .table = current_table(context)};
-  const bool clamps = self->function == RP_UNARY_CLAMP && context->inputs[0]->type == RP_FLOAT32 &&
-                      !rp_fusion_of(context)->is_gated;
+  const bool is_plain = context->inputs[0]->type == RP_FLOAT32 && !rp_fusion_of(context)->is_gated;
+  if (is_plain && self->function == RP_UNARY_NEG) return (rp_meaning){.kind = RP_MEANS_NEGATION};
+  const bool clamps = is_plain && self->function == RP_UNARY_CLAMP;
   return (rp_meaning){.kind = clamps ? RP_MEANS_CLAMP : RP_MEANS_OTHER, .range = self->range};
 }
 

@@ -46,12 +46,22 @@ class NodeTime(c.Structure):
     _fields_ = (("subgraph", c.c_int), ("node", c.c_int), ("op", c.c_char_p), ("calls", c.c_uint64))
 
 
+class TensorList(c.Structure):
+    _fields_ = (("count", c.c_int), ("numbers", c.c_void_p))
+
+
 class NodeInfo(c.Structure):
     _fields_ = (
         ("node", c.c_int),
         ("op", c.c_char_p),
         ("is_on_device", c.c_bool),
         ("cpu_reason", c.c_char_p),
+        ("output_count", c.c_int),
+        ("outputs", c.c_void_p),
+        ("runs", c.c_bool),
+        ("reads", TensorList),
+        ("writes", TensorList),
+        ("chain", c.c_int),
     )
 
 
@@ -132,6 +142,18 @@ class Interpreter:
 
         call("rp_runner_nodes", self.runner(), visit, None)
         return nodes
+
+    def chains(self):
+        """The numbers of the nodes that run together."""
+        members = {}
+
+        @c.CFUNCTYPE(None, c.POINTER(NodeInfo), c.c_void_p)
+        def visit(pointer, _):
+            if pointer.contents.chain >= 0:
+                members.setdefault(pointer.contents.chain, []).append(pointer.contents.node)
+
+        call("rp_runner_nodes", self.runner(), visit, None)
+        return list(members.values())
 
     def operators_run(self):
         """The names of the nodes that have really run; needs profile=True."""

@@ -1,0 +1,23 @@
+#include "graph/chain.h"
+
+static bool is_plain(const rp_value *value) {
+  return !value->is_dynamic && value->view.bytes > 0 && rp_type_bits(value->view.type) > 0;
+}
+
+rp_banding rp_find_banding(rp_node *node) {
+  rp_op_context *context = &node->context;
+  if (node->is_removed || node->is_dynamic || !node->op->find_banding ||
+      context->output_count != 1 || context->input_count > RP_MOST_LINK_INPUTS ||
+      !is_plain(rp_node_output(node, 0)) || rp_type_bits(context->outputs[0]->type) < 8)
+    return (rp_banding){0};
+  for (int i = 0; i < context->input_count; i++) {
+    if (context->inputs[i] && !is_plain(rp_node_input(node, i))) return (rp_banding){0};
+  }
+  rp_banding banding = node->op->find_banding(context);
+  for (int i = banding.reach != NULL; i < context->input_count; i++) {
+    if (!context->inputs[i] || (!banding.is_by_columns && rp_row_count(context->inputs[i]) !=
+                                                              rp_row_count(context->outputs[0])))
+      banding.inputs &= ~RP_INPUT(i);
+  }
+  return banding;
+}

@@ -1,0 +1,54 @@
+/* Layers that all read one lone row, as those for queries, keys and values do, run together.
+ * Threads then meet once, and can share layers that are each too small for that. */
+#include "graph/chain.h"
+#include "ops/support/builtin.h"
+#include "rewrite/rules.h"
+
+/* Whether the node needs nothing but all of its input 0, and may make its result early. */
+static bool can_be_sibling(rp_node *node, rp_link *link) {
+  if (node->chain) return false;
+  *link = (rp_link){.node = node, .banding = rp_find_banding(node)};
+  if (!link->banding.run || !link->banding.is_by_columns || link->banding.inputs ||
+      rp_node_output(node, 0)->is_kept || rp_node_output(node, 0)->is_overwritten)
+    return false;
+  for (int i = 1; i < node->context.input_count; i++) {
+    if (node->context.inputs[i] && !node->context.inputs[i]->is_constant) return false;
+  }
+  return true;
+}
+
+static rp_status join(rp_graph *graph, const rp_link *found, int count) {
+  rp_chain *chain = rp_arena_take(graph->memory, 1, sizeof *chain);
+  rp_link *links = rp_arena_take(graph->memory, (size_t)count, sizeof *links);
+  RP_HAVE(chain && links);
+  *chain = (rp_chain){.links = memcpy(links, found, (size_t)count * sizeof *links),
+                      .count = count,
+                      .position = (int)(found->node - graph->nodes),
+                      .band_count = found->node->environment->thread_count,
+                      .is_shared = true,
+                      .has_siblings = true};
+  for (int i = 0; i < count; i++) links[i].node->chain = chain;
+  return RP_OK;
+}
+
+rp_status rp_join_siblings(rp_graph *graph) {
+  enum { REACH = 64 };
+  for (int first = 0; first < graph->node_count; first++) {
+    rp_node *eldest = &graph->nodes[first];
+    rp_link links[RP_MOST_LINKS];
+    if (eldest->environment->thread_count == 1 || !can_be_sibling(eldest, links)) continue;
+    const rp_value *row = rp_node_input(eldest, 0);
+    double cycles = links->banding.cycles;
+    int count = 1;
+    for (int i = first + 1; i <= RP_MIN(row->last_reader, first + REACH) && count < RP_MOST_LINKS;
+         i++) {
+      rp_node *node = &graph->nodes[i];
+      if (node->context.input_count > 0 && rp_node_input(node, 0) == row &&
+          !rp_may_change_between(row, eldest, node) && can_be_sibling(node, &links[count]))
+        cycles += links[count++].banding.cycles;
+    }
+    if (count > 1 && rp_is_worth_threads(&eldest->context, cycles))
+      RP_TRY(join(graph, links, count));
+  }
+  return RP_OK;
+}
