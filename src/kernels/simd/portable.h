@@ -3,8 +3,6 @@
 #ifndef RP_KERNELS_SIMD_PORTABLE_H
 #define RP_KERNELS_SIMD_PORTABLE_H
 
-#include "base/half.h"
-
 enum { VECTOR_REGISTERS = 16 };
 
 /* Returns a `type` whose every `lane` is `value`. */
@@ -45,8 +43,14 @@ RP_INLINE vi vi_load_s8(const void *from) {
   RETURN_LANES(vi, (int32_t)((const int8_t *)from)[lane]);
 }
 RP_INLINE vi vi_load_s16(const int16_t *from) { RETURN_LANES(vi, from[lane]); }
+
+/* As rp_float_from_half, without its branches. */
 RP_INLINE vf vf_load_half(const uint16_t *from) {
-  RETURN_LANES(vf, rp_float_from_half(from[lane]));
+  enum { MORE_BIAS = (127 - 15) << 23 };
+  const vi bits = {from[0], from[1], from[2], from[3]}, size = bits & 0x7fff;
+  const vi normal = (size << 13) + MORE_BIAS + ((size >= 0x7c00) & MORE_BIAS);
+  const vf real = vf_select(size < 0x400, vf_from_int(size) * 0x1p-24F, (vf)normal);
+  return (vf)((vu)real | (vu)(bits ^ size) << 16);
 }
 
 /* Inlined at every edge, these two would double the size of the kernels. */

@@ -98,6 +98,7 @@ static rp_product_spec specify(const rp_op_context *context) {
   spec.bias = context->inputs[BIAS];
   spec.range = rp_range_compose(self->range, fusion->range);
   spec.sum_range = fusion->sum_range;
+  spec.has_all_scratch = true;
   spec.rounding = choose_rounding(context);
   /* ai-edge-quantizer gives each column a scale and leaves the option out. Its models are tried on
    * XNNPACK, which ignores the option, and are less accurate without a zero point. */

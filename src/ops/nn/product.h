@@ -52,7 +52,8 @@ typedef struct rp_product_spec {
   bool quantizes_symmetrically, quantizes_rows;
   /* Each call runs on one thread, and several may run at once. */
   bool is_serial;
-  size_t repeats; /* for profiles: how often one invoke runs it, if more than once */
+  bool has_all_scratch; /* its node uses none beside */
+  size_t repeats;       /* for profiles: how often one invoke runs it, if more than once */
 } rp_product_spec;
 
 /* Tells profiles of the node's kernel, and adds the spec's multiply-adds to the node's. */

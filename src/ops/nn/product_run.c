@@ -9,6 +9,7 @@ typedef struct job {
   rp_product_call call;
   const char *packed, *column_terms; /* of the call's first matrix */
   char *task_scratch;
+  size_t thread_stride; /* within that */
 } job;
 
 typedef struct band {
@@ -274,7 +275,7 @@ static void run_task(const void *opaque, size_t task, size_t thread) {
   const size_t image = take_digit(&task, spec->images), first_column = task * product->part_columns;
   run_band(work, at, image, first_column,
            RP_MIN(first_column + product->part_columns, spec->weights.columns),
-           work->task_scratch + thread * product->task_bytes);
+           work->task_scratch + thread * work->thread_stride);
 }
 
 static void load_weights(job *work, char *scratch) {
@@ -305,7 +306,10 @@ static job make_job(const rp_op_context *context, const rp_product *product, rp_
   char *scratch = rp_scratch(context);
   job work = {.product = product,
               .call = call,
-              .task_scratch = scratch + product->task_at + call.thread * product->task_bytes};
+              .task_scratch = scratch + product->task_at + call.thread * product->task_bytes,
+              .thread_stride = product->spec.has_all_scratch && product->task_at == 0
+                                   ? (size_t)(rp_thread_scratch(context, 1) - scratch)
+                                   : product->task_bytes};
   load_weights(&work, scratch + product->call_at + call.thread * product->call_bytes);
   return work;
 }
@@ -314,7 +318,7 @@ static void run_columns(const job *work, size_t first, size_t end, size_t thread
   const rp_product *product = work->product;
   run_band(work, (band){.product = product, .count = {1, 1, 1}}, 0, first,
            RP_MIN(end, product->spec.weights.columns),
-           work->task_scratch + thread * product->task_bytes);
+           work->task_scratch + thread * work->thread_stride);
 }
 
 /* The items are as many panels as there are streams. */

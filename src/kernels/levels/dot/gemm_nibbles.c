@@ -11,6 +11,13 @@
 #define SUM_REGISTERS 2
 #endif
 
+/* In plain C a step is long enough as it is. */
+#if RP_VECTOR_BYTES == 16 && !defined(RP_NEON)
+#define UNROLL_RUN RP_KEEP_LOOP
+#else
+#define UNROLL_RUN RP_UNROLL
+#endif
+
 #define STREAM_LEAD 768
 
 #include "kernels/levels/dot/gemm_streams.h"
@@ -46,7 +53,7 @@ RP_INLINE void add_run(const char *const *inputs, size_t k, const char *weights,
   RP_UNROLL
   for (size_t i = 0; i < rows * vectors; i++)
     runs[i / vectors][i % vectors] = start_run(sums[i / vectors][i % vectors]);
-  RP_UNROLL
+  UNROLL_RUN
   for (size_t step = 0; step < (size_t)2 * RUN_VECTORS; step++) {
     vb nibbles[MAX_TILE_VECTORS];
     RP_UNROLL
