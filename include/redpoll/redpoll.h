@@ -232,7 +232,7 @@ RP_API void rp_runner_reset_variables(rp_runner *runner);
 RP_API rp_status rp_runner_invoke(rp_runner *runner);
 
 /* A tensor by its number in the file. Inputs, outputs, constants, variables and the inputs of the
- * last node can always be read; the rest need keep_tensors. */
+ * last node, but for dequantised constants, can always be read; the rest need keep_tensors. */
 RP_API rp_status rp_runner_tensor(const rp_runner *runner, int number, const rp_tensor **tensor);
 
 /* The shape that any tensor, readable or not, has had since the last prepare or call. */

@@ -34,6 +34,7 @@ typedef enum rp_meaning_kind {
   RP_MEANS_JOIN,           /* float32: the inputs, one after the other along some axis */
   RP_MEANS_PADDING,        /* input 0, of rank 4, with `padding` and the same quantisation */
   RP_MEANS_WIDENING,       /* float16 input 0 as float32 */
+  RP_MEANS_DEQUANTIZATION, /* the real values of input 0 */
   RP_MEANS_PRODUCT,        /* float32: input 0 times input 1 */
   RP_MEANS_SOFTMAX,        /* float32: along the last axis, with a beta of 1 */
   RP_MEANS_MATRIX_PRODUCT, /* float32: of the last two axes, maybe with `transposes_right` */
@@ -66,6 +67,7 @@ typedef struct rp_fusion {
    * bytes replace its table. */
   bool is_gated;
   const uint8_t *table;
+  bool dequantizes_weights; /* input 1 stands for its real values; there is no dynamic range */
 } rp_fusion;
 
 #endif

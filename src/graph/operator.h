@@ -30,8 +30,9 @@ enum {
   RP_OP_FUSES_SUM = 1 << 6,
   RP_OP_FUSES_PADDING = 1 << 7,
   RP_OP_FUSES_GATE = 1 << 8,
+  RP_OP_FUSES_DEQUANTIZATION = 1 << 9,
   /* It declares neither tensors nor attributes, and takes those of any node. */
-  RP_OP_UNDECLARED = 1 << 9,
+  RP_OP_UNDECLARED = 1 << 10,
 };
 
 struct rp_lowering;

@@ -8,7 +8,7 @@ static const struct rule {
   rp_rewrite_phase phase;
   rp_status (*apply)(rp_graph *graph);
 } rules[] = {
-    {"read_half_weights", RP_BEFORE_SHAPES, rp_read_half_weights},
+    {"read_stored_weights", RP_BEFORE_SHAPES, rp_read_stored_weights},
     {"fuse_padding", RP_AFTER_SHAPES, rp_fuse_padding},
     {"fuse_gate", RP_AFTER_SHAPES, rp_fuse_gate},
     {"fuse_output_stage", RP_AFTER_SHAPES, rp_fuse_output_stage},

@@ -4,7 +4,7 @@
 
 #include "graph/graph.h"
 
-rp_status rp_read_half_weights(rp_graph *graph);
+rp_status rp_read_stored_weights(rp_graph *graph);
 rp_status rp_drop_unused_nodes(rp_graph *graph);
 rp_status rp_fuse_padding(rp_graph *graph);
 rp_status rp_fuse_gate(rp_graph *graph);

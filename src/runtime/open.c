@@ -50,19 +50,13 @@ void rp_plan_reset_variables(rp_plan *plan) {
     rp_plan_reset_variables(child);
 }
 
-static void mark_kept_values(rp_plan *plan, const rp_graph_def *def) {
+static void mark_kept_values(rp_plan *plan) {
   rp_graph *graph = &plan->opened;
   for (int i = 0; i < graph->output_count; i++)
     graph->outputs[i]->is_output = graph->outputs[i]->is_kept = true;
   if (plan->parent) return;
   for (int i = 0; plan->runtime->keeps_tensors && i < graph->value_count; i++)
     graph->values[i].is_kept = true;
-  /* Programs read a classifier's embedding from the input of its last node. */
-  const rp_tensor_list last =
-      def->node_count ? def->nodes[def->node_count - 1].inputs : (rp_tensor_list){0};
-  for (int i = 0; i < last.count; i++) {
-    if (last.numbers[i] != RP_NO_TENSOR) graph->values[last.numbers[i]].is_kept = true;
-  }
 }
 
 static rp_status open_values(rp_plan *plan, const rp_graph_def *def) {
@@ -85,7 +79,7 @@ static rp_status open_values(rp_plan *plan, const rp_graph_def *def) {
              "input %d of subgraph %d is the same tensor as an earlier one", i, graph->subgraph);
     graph->inputs[i]->is_input = true;
   }
-  mark_kept_values(plan, def);
+  mark_kept_values(plan);
   for (rp_value *value = graph->values; value < graph->values + graph->value_count; value++) {
     value->is_overwritten = value->is_input ? !plan->parent : value->def->is_variable;
     const bool is_stored = value->view.data && !value->is_input && !value->is_overwritten;
@@ -198,6 +192,24 @@ static rp_status open_node(rp_plan *plan, rp_node *node) {
   return refuse_variants(node->context.outputs, node->context.output_count, "output");
 }
 
+static bool is_dequantized_constant(const rp_graph *graph, const rp_value *value) {
+  if (value->producer < 0) return false;
+  const rp_node *node = &graph->nodes[value->producer];
+  const rp_meaning_kind kind = rp_node_describe(node).kind;
+  return (kind == RP_MEANS_WIDENING || kind == RP_MEANS_DEQUANTIZATION) &&
+         node->context.inputs[0]->is_constant;
+}
+
+/* Programs read a classifier's embedding from the input of its last node. Its weights are often a
+ * model's largest, and are not widened just for that. */
+static void keep_last_inputs(const rp_graph *graph) {
+  const rp_node *last = &graph->nodes[graph->node_count - 1];
+  for (int i = 0; i < last->context.input_count; i++) {
+    rp_value *input = rp_node_input(last, i);
+    if (input && !is_dequantized_constant(graph, input)) input->is_kept = true;
+  }
+}
+
 static rp_status open_nodes(rp_plan *plan, const rp_graph_def *def) {
   rp_runtime *runtime = plan->runtime;
   rp_graph *graph = &plan->opened;
@@ -219,6 +231,7 @@ static rp_status open_nodes(rp_plan *plan, const rp_graph_def *def) {
     RP_TRY(rp_node_blame(node, open_node(plan, node)));
   }
   for (int i = 0; i < graph->output_count; i++) RP_TRY(check_readable(graph, graph->outputs[i]));
+  if (!plan->parent && graph->node_count > 0) keep_last_inputs(graph);
   return rp_rewrite(graph, RP_BEFORE_SHAPES, runtime->skipped_rewrites);
 }
 

@@ -50,8 +50,8 @@ def test_blocks_against_litert():
 @pytest.mark.parametrize(
     ("block", "scale_type"), [(16, "float16"), (32, "float32"), (32, "bfloat16")]
 )
-def test_other_blocks_are_widened(block, scale_type):
-    (weights, real), x = blockwise(5, 64, block, scale_type), np.round(normal((3, 64)) * 9)
+def test_other_blocks_are_multiplied_as_real_numbers(block, scale_type):
+    (weights, real), x = blockwise(50, 64, block, scale_type), np.round(normal((3, 64)) * 9)
     assert_array_equal(run(Node("FULLY_CONNECTED", [feed(x), weights], [Tensor()]))[0], x @ real.T)
 
 

@@ -46,13 +46,20 @@ def make_weights(kind, columns, depth):
     ("kind", "columns"),
     [("float32", 512), ("int8", 2048), ("int4", 4096), ("int4 in blocks", 4096)],
 )
-def test_signatures_share_weights_that_are_packed_as_narrow_as_stored(redpoll, kind, columns):
+@pytest.mark.parametrize("is_weight_only", [False, True])
+def test_signatures_share_weights_that_are_packed_as_narrow_as_stored(
+    redpoll, kind, columns, is_weight_only
+):
     """The weights have 4 MB, and there is no room for them twice."""
     depth, writer = 2048, Writer()
     weights = make_weights(kind, columns, depth)
     for name, rows in [("prefill", 20), ("decode", 1)]:
-        inputs = [Tensor(shape=(rows, depth)), weights]
-        writer.signature(name, Graph([Node("FULLY_CONNECTED", inputs, [Tensor()])]))
+        nodes, inputs = [], [Tensor(shape=(rows, depth)), weights]
+        if is_weight_only and kind != "float32":
+            inputs[1] = Tensor(shape=weights.shape)
+            nodes.append(Node("DEQUANTIZE", [weights], inputs[1:]))
+        nodes.append(Node("FULLY_CONNECTED", inputs, [Tensor()]))
+        writer.signature(name, Graph(nodes))
     first, second = (graph.tensors for graph in writer.model.subgraphs)
     for tensor, same in zip(second, first, strict=True):
         tensor.buffer = same.buffer

@@ -44,7 +44,7 @@ def operators_and_result(graph, *inputs, **chosen):
     ("skipped", "operators"),
     [
         ("", "CONV_2D NEG NEG"),
-        ("read_half_weights", "CONV_2D NEG NEG"),
+        ("read_stored_weights", "CONV_2D NEG NEG"),
         ("fuse_padding", "PAD CONV_2D NEG NEG"),
         ("fuse_output_stage", "CONV_2D RELU ADD RELU6 NEG NEG"),
         ("drop_unused_nodes, fuse_padding", "PAD CONV_2D EXP NEG NEG"),

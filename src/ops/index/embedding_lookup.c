@@ -145,7 +145,7 @@ const rp_operator rp_op_embedding_lookup = {
     .prepare = rp_prepare_slices,
     .types = RP_DATA_TYPES,
     .typed_input = TABLE,
-    .flags = RP_OP_CHECKS_EMPTY,
+    .flags = RP_OP_CHECKS_EMPTY | RP_OP_FUSES_DEQUANTIZATION,
     .half_inputs = RP_INPUT(TABLE),
     .notes =
         "A table of 2, 4 or 8 bits, with scales for the whole, each row or each block, may have "

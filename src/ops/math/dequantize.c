@@ -83,7 +83,7 @@ static rp_status lower(rp_op_context *context, rp_lowering *into) {
 
 static rp_meaning describe(const rp_op_context *context) {
   return (rp_meaning){.kind = context->inputs[0]->type == RP_FLOAT16 ? RP_MEANS_WIDENING
-                                                                     : RP_MEANS_OTHER};
+                                                                     : RP_MEANS_DEQUANTIZATION};
 }
 
 const rp_operator rp_op_dequantize = {

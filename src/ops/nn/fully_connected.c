@@ -98,6 +98,7 @@ static rp_product_spec specify(const rp_op_context *context) {
   spec.bias = context->inputs[BIAS];
   spec.range = rp_range_compose(self->range, fusion->range);
   spec.sum_range = fusion->sum_range;
+  spec.has_real_weights = fusion->dequantizes_weights;
   spec.has_all_scratch = true;
   spec.rounding = choose_rounding(context);
   /* ai-edge-quantizer gives each column a scale and leaves the option out. Its models are tried on
@@ -187,7 +188,7 @@ const rp_operator rp_op_fully_connected = {
     .lower = lower,
     .find_banding = find_banding,
     .types = RP_T(FLOAT32) | RP_QUANTIZED_TYPES,
-    .flags = RP_OP_FUSES_CLAMP | RP_OP_FUSES_SUM,
+    .flags = RP_OP_FUSES_CLAMP | RP_OP_FUSES_SUM | RP_OP_FUSES_DEQUANTIZATION,
     .half_inputs = RP_INPUT(WEIGHTS) | RP_INPUT(BIAS),
     .notes =
         "The weights may be int8, int4 or int2 for any input, and int16 for int16. Those of "

@@ -71,7 +71,7 @@ rp_product_spec rp_convolution_spec(const rp_op_context *context, const rp_convo
 bool rp_find_layer_banding(const rp_op_context *context, const rp_product_spec *spec, double depth,
                            rp_banding *banding) {
   const rp_tensor *weights = spec->weights.tensor;
-  const bool in_floats = !weights->quantization;
+  const bool in_floats = !weights->quantization || spec->has_real_weights;
   const double products_in_a_cycle = spec->input->type == RP_INT16 ? 6 : in_floats ? 16 : 24;
   *banding =
       (rp_banding){.inputs = RP_INPUT(0) | RP_INPUT(rp_fusion_of(context)->addend),

@@ -20,8 +20,8 @@ struct rp_nibble_product {
 bool rp_suits_nibbles(const rp_product_spec *spec) {
   const rp_tensor *weights = spec->weights.tensor;
   const rp_quantization *q = weights->quantization;
-  if (spec->input->type != RP_FLOAT32 || weights->type != RP_INT4 || !weights->is_constant || !q ||
-      rp_count(weights) == 0 || rp_count(spec->output) == 0 ||
+  if (spec->has_real_weights || spec->input->type != RP_FLOAT32 || weights->type != RP_INT4 ||
+      !weights->is_constant || !q || rp_count(weights) == 0 || rp_count(spec->output) == 0 ||
       (spec->bias && !spec->bias->is_constant))
     return false;
   if (!q->block_size) return rp_has_dynamic_range(weights) && spec->weights.channels % 2 == 0;

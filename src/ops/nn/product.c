@@ -48,7 +48,7 @@ static rp_status choose_for_float_input(rp_product *product) {
   if (!rp_type_in(weights->type, SMALL_WEIGHT_TYPES)) return RP_OK;
   RP_CHECK(weights->quantization, "there is no scale for the weights, which are %s",
            rp_type_name(weights->type));
-  if (!rp_has_dynamic_range(weights)) return RP_OK;
+  if (spec->has_real_weights || !rp_has_dynamic_range(weights)) return RP_OK;
   product->arithmetic = RP_IN_DYNAMIC_RANGE;
   product->requantization =
       (rp_requantization){.input_scale = 1, .output_scale = 1, .weights = weights->quantization};
@@ -189,7 +189,13 @@ typedef struct packing {
 static void pack_range(const void *job, size_t first, size_t end, size_t thread) {
   (void)thread;
   const packing *work = job;
-  rp_pack_panels(work->product, 0, first, end, work->packed);
+  if (!work->product->weight_only) {
+    rp_pack_panels(work->product, 0, first, end, work->packed);
+    return;
+  }
+  for (size_t panel = first; panel < end; panel++)
+    rp_pack_stored_panel(work->product, panel,
+                         work->packed + panel * rp_packed_panel_bytes(work->product));
 }
 
 static void pack_all(const void *job, void *packed) {
@@ -200,6 +206,7 @@ static void pack_all(const void *job, void *packed) {
 }
 
 static rp_weight_key describe_packing(const rp_product *product) {
+  if (product->weight_only) return rp_describe_stored_packing(product);
   const rp_weights_view *view = &product->spec.weights;
   const rp_window *windows = product->spec.windows;
   const bool in_floats = product->arithmetic == RP_IN_FLOATS;
@@ -250,6 +257,11 @@ static rp_status reserve_scratch(rp_op_context *context, rp_product *product, si
       rp_scratch_part(task, is_dynamic ? rp_size_multiply(rows, sizeof(rp_row_scale)) : 0);
   product->sums_at = rp_scratch_part(task, rp_size_multiply(sums, sizeof(int32_t)));
   product->totals_at = rp_scratch_part(task, rp_size_multiply(sums, sizeof(int64_t)));
+  product->widened_at =
+      rp_scratch_part(task, product->weight_only && rows > 1
+                                ? rp_size_multiply(product->block_columns / product->shape.lanes,
+                                                   product->gemm.panel_bytes)
+                                : 0);
   product->call_at = rp_scratch_part(end, rp_size_multiply(spec->is_serial ? threads : 1, *call));
   product->task_at = rp_scratch_part(
       end, rp_size_multiply(spec->is_serial || product->is_shared ? threads : 1, *task));
@@ -283,6 +295,7 @@ rp_status rp_product_prepare(rp_op_context *context, const rp_product_spec *spec
   rp_choose_segments(made);
   consider_narrow_kernel(context, made);
   consider_wide_weights(made);
+  rp_consider_stored_weights(context, made);
   rp_lay_out_weights(made);
   RP_TRY(rp_choose_bands(context, made));
   RP_TRY(prepare_constants(context, made));

@@ -5,7 +5,8 @@
  *   input         weights                 output
  *   float32       float32, float16        float32
  *   float32       int8, int4, int2        float32: inputs are quantised on the fly (dynamic range)
- *   int8, uint8   8 bits or fewer         int8 or uint8 (rescaled through float32), or int32 sums
+ *   float32       the same, as real ones  float32: with zero points or blocks, or if the spec says
+ * so int8, uint8   8 bits or fewer         int8 or uint8 (rescaled through float32), or int32 sums
  *   any of those, or int16 on either side int16 (rescaled as `rounding` says), or int64 sums
  *
  * Sums are of (input - zero point) * (weight - zero point), plus the bias, and exact. */
@@ -50,6 +51,7 @@ typedef struct rp_product_spec {
   rp_rounding rounding;
   /* Dynamic range: a zero point of 0, and a scale for each position instead of each image. */
   bool quantizes_symmetrically, quantizes_rows;
+  bool has_real_weights; /* no dynamic range, whatever their type */
   /* Each call runs on one thread, and several may run at once. */
   bool is_serial;
   bool has_all_scratch; /* its node uses none beside */
@@ -63,6 +65,9 @@ void rp_note_product(rp_op_context *context, const rp_product_spec *spec, const 
  * scale for each row. The weights must have rank 2. */
 rp_product_spec rp_matmul_spec(const rp_tensor *input, size_t rows, const rp_tensor *weights,
                                const rp_tensor *output);
+
+/* Whether such a product can multiply these as real numbers without a copy in float32. */
+bool rp_can_stay_narrow(const rp_tensor *weights);
 
 typedef struct rp_product rp_product;
 

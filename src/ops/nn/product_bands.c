@@ -130,7 +130,7 @@ static void cut_columns(rp_product *product, size_t parts) {
   size_t most = LARGE_BYTES / RP_MAX(product->gemm.panel_bytes, 1) * product->shape.lanes;
   /* One strip reads each weight once, so there is nothing to keep in the cache. */
   if (product->axes[RP_HEIGHT_AXIS].outputs * product->axes[RP_WIDTH_AXIS].outputs <=
-      product->shape.tile_rows)
+      (product->weight_only ? 1 : product->shape.tile_rows))
     most = columns;
   if (product->arithmetic == RP_IN_PLANES) most = RP_MIN(most, RP_MOST_PLANE_COLUMNS);
   product->block_columns =

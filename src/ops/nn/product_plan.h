@@ -1,9 +1,9 @@
-/* What the parts of the product engine share. product.c checks and plans, product_weights.c packs,
- * product_bands.c cuts the work, and product_run.c does it. */
+/* What the parts of the product engine share. product.c checks and plans, product_weights.c and
+ * stored_weights.c pack, product_bands.c cuts the work, and product_run.c does it. */
 #ifndef RP_OPS_NN_PRODUCT_PLAN_H
 #define RP_OPS_NN_PRODUCT_PLAN_H
 
-#include "kernels/gemm.h"
+#include "kernels/gemm_weight_only.h"
 #include "ops/nn/product.h"
 #include "ops/nn/requantization.h"
 
@@ -52,6 +52,11 @@ struct rp_product {
   /* For each matrix: a bias for each padded column, of 8 bytes at most; then the same of scales. */
   const char *column_terms; /* NULL unless the weights and the bias are constant */
 
+  /* Unless this is NULL, `packed` has stored panels, and a task widens a block of them at a time.
+   */
+  const rp_gemm_weight_only_kernels *weight_only;
+  rp_stored_panels stored;
+
   rp_row_scale *image_scales; /* in dynamic range, unless each row has its own */
 
   bool is_staged;
@@ -64,7 +69,7 @@ struct rp_product {
 
   /* Offsets in the scratch buffer. A serial product has the first two for each thread too. */
   size_t packed_at, column_terms_at;
-  size_t staged_at, staged_bytes, row_scales_at, sums_at, totals_at;
+  size_t staged_at, staged_bytes, row_scales_at, sums_at, totals_at, widened_at;
   size_t call_at, call_bytes, task_at, task_bytes;
 };
 
@@ -108,6 +113,22 @@ void rp_pack_panels(const rp_product *product, size_t first_matrix, size_t first
 /* Fills `count` matrices' worth, starting with matrix `first`. */
 void rp_compute_column_terms(const rp_product *product, size_t first, size_t count,
                              const char *packed, char *terms);
+
+/* ---- stored_weights.c ---- */
+
+/* Sets `weight_only` and `stored` if they suit. */
+void rp_consider_stored_weights(const rp_op_context *context, rp_product *product);
+
+static inline size_t rp_packed_panel_bytes(const rp_product *product) {
+  return product->weight_only ? rp_stored_panel_bytes(product->stored, product->shape.lanes)
+                              : product->gemm.panel_bytes;
+}
+
+rp_weight_key rp_describe_stored_packing(const rp_product *product);
+void rp_pack_stored_panel(const rp_product *product, size_t panel, char *to);
+
+/* The job's weights are stored panels. Unless it has one row, `room` holds their floats. */
+void rp_multiply_stored(const rp_product *product, const rp_gemm *gemm, float *room);
 
 /* ---- product_bands.c ---- */
 

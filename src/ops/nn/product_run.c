@@ -181,11 +181,16 @@ static void multiply_block(const job *work, rp_gemm *gemm, size_t group, size_t 
   const char *packed = work->packed + group * rp_matrix_bytes(product),
              *terms = work->column_terms + group * rp_column_terms_bytes(product);
   const size_t channel = group * product->spec.weights.columns + column;
-  gemm->weights = column ? packed + column / product->shape.lanes * gemm->panel_bytes : packed;
+  gemm->weights =
+      column ? packed + column / product->shape.lanes * rp_packed_panel_bytes(product) : packed;
   gemm->bias =
       terms + column * (product->arithmetic == RP_IN_PLANES ? sizeof(int64_t) : sizeof(float));
   gemm->output = (char *)work->call.output + (output + channel) * product->output_size;
   gemm->addend = work->call.addend ? work->call.addend + output + channel : NULL;
+  if (product->weight_only) {
+    rp_multiply_stored(product, gemm, (float *)(scratch + product->widened_at));
+    return;
+  }
   if (product->arithmetic == RP_IN_FLOATS) {
     product->floats->multiply(gemm);
     return;

@@ -24,8 +24,8 @@ void rp_lay_out_weights(rp_product *product) {
   const size_t sums = product->arithmetic == RP_IN_FLOATS
                           ? 0
                           : rp_aligned_size(product->padded_columns * sizeof(int32_t));
-  product->plane_bytes = rp_aligned_size(
-      rp_size_add(rp_size_multiply(panels + rp_needs_ones(product), gemm->panel_bytes), sums));
+  product->plane_bytes = rp_aligned_size(rp_size_add(
+      rp_size_multiply(panels + rp_needs_ones(product), rp_packed_panel_bytes(product)), sums));
 }
 
 /* The element at which a segment of a column starts. */
