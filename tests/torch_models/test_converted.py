@@ -4,7 +4,9 @@ import sys
 
 import numpy as np
 import pytest
+from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
+from cut_cases import run_in_litert
 from harness.compare import Tolerance, assert_close
 from harness.installed import install_python_package, shell
 from harness.native import ROOT
@@ -24,7 +26,11 @@ def load(site):
     sys.path.insert(0, str(site))
     import redpoll
 
-    return lambda name, threads=2: redpoll.load(FOLDER / f"{name}.tflite", threads=threads)
+    def load(source, threads=2):
+        is_name = isinstance(source, str)
+        return redpoll.load(FOLDER / f"{source}.tflite" if is_name else source, threads=threads)
+
+    return load
 
 
 def reference(name):
@@ -61,8 +67,24 @@ def redpoll_logits(model, want):
     return logits_along(want, shapes, lambda signature, inputs: model(inputs, signature=signature))
 
 
-def litert_logits(name, want):
-    interpreter = Interpreter(str(FOLDER / f"{name}.tflite"))
+def nudged(name, seed):
+    """The file, with random last bits in its float vectors, which are the norms' weights."""
+    contents, rng = bytearray((FOLDER / f"{name}.tflite").read_bytes()), np.random.default_rng(seed)
+    model = schema.Model.GetRootAs(contents)
+    graph = model.Subgraphs(0)
+    vectors = {
+        tensor.Buffer()
+        for tensor in map(graph.Tensors, range(graph.TensorsLength()))
+        if tensor.Type() == schema.TensorType.FLOAT32 and tensor.ShapeLength() == 1
+    }
+    for buffer in map(model.Buffers, sorted(vectors)):
+        words = np.frombuffer(contents, "i4", buffer.Size() // 4, buffer.Offset())
+        words ^= rng.integers(0, 2, words.size, "i4")
+    return bytes(contents)
+
+
+def litert_logits(contents, want):
+    interpreter = Interpreter(model_content=contents, num_threads=2)
     runners = {s: interpreter.get_signature_runner(s) for s in interpreter.get_signature_list()}
     shapes = {
         s: {n: d["shape"] for n, d in r.get_input_details().items()} for s, r in runners.items()
@@ -89,13 +111,40 @@ def test_greedy_decoding_gives_pytorchs_tokens(load, name, threads):
 @pytest.mark.parametrize("variant", ["dynamic_int8", "int4"])
 @pytest.mark.parametrize("name", ["smollm2", "smollm2_fused"])
 def test_quantising_costs_what_it_costs_in_litert(load, name, variant):
-    """One rounding changes all that follows it, so single logits say little. Their mean does."""
+    """One rounding changes all that follows it, so one run says little. A mean says more."""
     want, quantised = reference(name), f"{name}_{variant}"
-    exact = redpoll_logits(load(f"{name}_fp32"), want)
-    ours = abs(redpoll_logits(load(quantised), want) - exact).mean()
-    theirs = abs(litert_logits(quantised, want) - exact).mean()
-    print(f"{quantised}: mean error {ours:.3f}, and {theirs:.3f} in LiteRT")
+    exact, errors = redpoll_logits(load(f"{name}_fp32"), want), []
+    for seed in range(8):
+        contents = nudged(quantised, seed)
+        runs = redpoll_logits(load(contents), want), litert_logits(contents, want)
+        errors.append([abs(logits - exact).mean() for logits in runs])
+    ours, theirs = np.mean(errors, axis=0)
+    print(f"{quantised}: mean error {ours:.3f}, and {theirs:.3f} in LiteRT; each run:")
+    print(np.transpose(errors).round(2))
     assert ours <= 1.1 * theirs
+
+
+@pytest.mark.parametrize("variant", ["dynamic_int8", "int4"])
+@pytest.mark.parametrize("name", ["smollm2", "smollm2_fused"])
+def test_each_layer_is_close_to_xnnpacks(load, name, variant):
+    """record.py allows a layer about a tenth. A flipped rounding costs far less."""
+    errors = []
+    for path in sorted((FOLDER / f"layers/{name}_{variant}").glob("*.tflite")):
+        case, model = (
+            np.load(path.with_suffix(".npz")),
+            load(path),
+        )
+        inputs = [case[f"in_{i}"] for i in range(len(model.inputs()))]
+        ours = model(*inputs)
+        ours = ours.values() if isinstance(ours, dict) else [ours]
+        for got, want in zip(ours, run_in_litert(path.read_bytes(), inputs), strict=True):
+            if want.dtype.kind == "f" and 0 < abs(want).max() < 1e30:
+                errors.append(abs(got - want).mean() / abs(want).mean())
+            else:
+                np.testing.assert_array_equal(got, want)
+    print(f"{name}_{variant}: median {np.median(errors):.1e}, worst {max(errors):.1e}")
+    assert np.median(errors) <= 1e-5
+    assert max(errors) <= 1e-2
 
 
 def run_example(site, script, model, *arguments):
