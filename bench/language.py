@@ -21,6 +21,8 @@ from language_inputs import Shapes, is_cache, step_inputs
 from tables import heading, row
 
 PREFILLS, DECODES = 3, 32
+# Other tenants move the bandwidth from one second to the next, so a share needs more turns.
+SHARES_IN_A_ROUND = 3
 # It returns the seconds that a signature takes on these inputs.
 Timer = Callable[[str, dict[str, Any]], float]
 
@@ -136,12 +138,17 @@ def weight_bytes(path: Path) -> int:
 def measure(path: Path, threads: int, rounds: int, bandwidth_program: Path) -> str:
     weights, shares = weight_bytes(path), []
     turns: dict[str, list[dict[str, float]]] = {name: [] for name in RUNTIMES}
+
+    def turn_of(name: str) -> Any:
+        return output_of(sys.executable, "-B", __file__, "--turn", name, path, threads)
+
     for _ in range(rounds):
-        bandwidth = output_of(bandwidth_program, weights, threads)
+        for _ in range(SHARES_IN_A_ROUND):
+            bandwidth, last = output_of(bandwidth_program, weights, threads), turn_of("in place")
+            rates = (weights / last[key] / 1e9 for key in ("early", "decode"))
+            shares.append([bandwidth, *(rate / bandwidth for rate in rates)])
         for name, taken in turns.items():
-            taken.append(output_of(sys.executable, "-B", __file__, "--turn", name, path, threads))
-        rates = (weights / turns["in place"][-1][key] / 1e9 for key in ("early", "decode"))
-        shares.append([bandwidth, *(rate / bandwidth for rate in rates)])
+            taken.append(last if name == "in place" else turn_of(name))
     ours = turns["in place"]
     cells: list[object] = []
     for figure in ("prefill", "decode"):

@@ -8,6 +8,8 @@
  * vi_dot(sum, a, w) adds DOT_DEPTH products to each lane. All lanes of `a` hold the same 4 bytes of
  * operands, and `w` is from dot_load_weights(p): DOT_DEPTH neighbouring int8 for each lane.
  *
+ * In a loop, add_dot does the same to a running sum, which start_dot_sum and end_dot_sum convert.
+ *
  * dot_store_operands(p, x) stores the bytes of `x`, less OPERAND_OFFSET, as operands. */
 #ifndef RP_KERNELS_SIMD_DOT_H
 #define RP_KERNELS_SIMD_DOT_H
@@ -124,6 +126,13 @@ typedef vi pair_sum;
 RP_INLINE pair_sum start_pair_sum(vi sum) { return sum; }
 RP_INLINE vi end_pair_sum(pair_sum sum) { return sum; }
 RP_INLINE pair_sum add_pairs(pair_sum sum, vs a, vs b) { return vi_dot_pairs(sum, a, b); }
+#endif
+
+#if !defined(RP_NEON) || defined(RP_NEON_DOT)
+typedef vi dot_sum;
+RP_INLINE dot_sum start_dot_sum(vi sum) { return sum; }
+RP_INLINE vi end_dot_sum(dot_sum sum) { return sum; }
+RP_INLINE dot_sum add_dot(dot_sum sum, vi a, vi w) { return vi_dot(sum, a, w); }
 #endif
 
 #define DOT_DEPTH (sizeof(int32_t) / sizeof(dot_operand))

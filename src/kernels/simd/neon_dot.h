@@ -66,9 +66,14 @@ RP_INLINE split_sum add_products(split_sum sum, split_sum products) {
                      vpadalq_s16(sum.high, (vs)products.high)};
 }
 
-RP_INLINE vi vi_dot(vi sum, vi a, vi w) {
-  return join(add_products(split(sum), multiply_bytes(a, w)));
+typedef split_sum dot_sum;
+RP_INLINE dot_sum start_dot_sum(vi sum) { return split(sum); }
+RP_INLINE vi end_dot_sum(dot_sum sum) { return join(sum); }
+RP_INLINE dot_sum add_dot(dot_sum sum, vi a, vi w) {
+  return add_products(sum, multiply_bytes(a, w));
 }
+
+RP_INLINE vi vi_dot(vi sum, vi a, vi w) { return join(add_dot(split(sum), a, w)); }
 
 #endif
 

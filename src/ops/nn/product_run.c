@@ -313,7 +313,7 @@ static job make_job(const rp_op_context *context, const rp_product *product, rp_
               .call = call,
               .task_scratch = scratch + product->task_at + call.thread * product->task_bytes,
               .thread_stride = product->spec.has_all_scratch && product->task_at == 0
-                                   ? (size_t)(rp_thread_scratch(context, 1) - scratch)
+                                   ? rp_environment_of(context)->scratch_stride
                                    : product->task_bytes};
   load_weights(&work, scratch + product->call_at + call.thread * product->call_bytes);
   return work;

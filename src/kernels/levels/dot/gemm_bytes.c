@@ -175,15 +175,15 @@ RP_INLINE void run_tile(const rp_gemm *job, const strip *at, size_t column, size
 }
 
 RP_INLINE void add_stream_steps(const char *row, const int8_t *step, size_t spacing, size_t count,
-                                vi *sums) {
+                                dot_sum *sums) {
   RP_UNROLL
   for (size_t i = 0; i < count; i++) {
     int32_t operands;
     memcpy(&operands, row + i * sizeof operands, sizeof operands);
     RP_UNROLL
     for (size_t v = 0; v < STREAMS; v++)
-      sums[v] = vi_dot(sums[v], vi_splat(operands),
-                       dot_load_weights(step + v * spacing + i * STEP_BYTES));
+      sums[v] = add_dot(sums[v], vi_splat(operands),
+                        dot_load_weights(step + v * spacing + i * STEP_BYTES));
   }
 }
 
@@ -191,7 +191,9 @@ RP_INLINE void add_stream_steps(const char *row, const int8_t *step, size_t spac
 RP_INLINE void add_streams(const rp_gemm *job, streams from, vf *sums) {
   const size_t line_steps = LINE_BYTES / STEP_BYTES;
   const int8_t *step = (const int8_t *)from.first;
-  vi running[STREAMS] = {0};
+  dot_sum running[STREAMS];
+  RP_UNROLL
+  for (size_t v = 0; v < STREAMS; v++) running[v] = start_dot_sum(vi_splat(0));
   for (size_t segment = 0; segment < job->segment_count; segment++) {
     const char *row = (const char *)job->input + job->segments[segment];
     size_t left = job->segment_steps;
@@ -205,7 +207,7 @@ RP_INLINE void add_streams(const rp_gemm *job, streams from, vf *sums) {
       add_stream_steps(row, step, from.spacing, 1, running);
   }
   RP_UNROLL
-  for (size_t v = 0; v < STREAMS; v++) sums[v] = (vf)running[v];
+  for (size_t v = 0; v < STREAMS; v++) sums[v] = (vf)end_dot_sum(running[v]);
 }
 
 static __attribute__((noinline)) void multiply_to_floats(const rp_gemm *restrict job) {
