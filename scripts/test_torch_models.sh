@@ -16,7 +16,7 @@ cut_into_layers() {
     [[ -d $layers ]] && continue
     PYTHONPATH=bench "${python[@]}" tests/torch_models/cut_cases.py "$layers.partial" "$model" || return
     if [[ -d $tools ]]; then
-      "${python[@]}" $tools/record.py ai_edge_litert.interpreter "$layers.partial" || return
+      "${python[@]}" "$tools/record.py" ai_edge_litert.interpreter "$layers.partial" || return
     fi
     mv "$layers.partial" "$layers"
   done
@@ -25,7 +25,7 @@ cut_into_layers() {
 step "Cutting the quantised language models" cut_into_layers
 if [[ -d $tools ]]; then
   for threads in 1 2; do
-    step "Against LiteRT, threads $threads" "${python[@]}" $tools/conform.py \
+    step "Against LiteRT, threads $threads" "${python[@]}" "$tools/conform.py" \
       "$build/libtensorflowlite_c.so" --threads $threads "${recorded[@]}" "$folder/layers"
   done
 fi
