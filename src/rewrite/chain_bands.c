@@ -5,7 +5,7 @@
 
 #include "base/system.h"
 #include "graph/chain.h"
-#include "graph/environment.h"
+#include "ops/support/builtin.h"
 #include "rewrite/rules.h"
 
 enum {
@@ -126,6 +126,11 @@ static choice judge(const chooser *self, const draft *chain, double threads) {
   if (self->forced_rows)
     return (choice){chain->count - 1, chain->count,
                     rp_divide_up((size_t)chain->rows, self->forced_rows), true};
+  /* Small layers are in the cache, and so much faster than their estimate. */
+  const int last = chain->positions[0];
+  if (self->bandings[last].is_by_columns &&
+      !rp_is_worth_threads(&self->graph->nodes[last].context, chain->cycles))
+    return (choice){0};
   const double room = CACHE_BYTES - fmin(chain->lasting_bytes, CACHE_BYTES / 2.0);
   if (chain->row_bytes + chain->lasting_bytes > 2.0 * CACHE_BYTES && threads == 1)
     return (choice){0};
