@@ -21,3 +21,13 @@ rp_banding rp_find_banding(rp_node *node) {
   }
   return banding;
 }
+
+rp_status rp_add_chain(rp_graph *graph, rp_chain chain) {
+  rp_chain *added = rp_arena_take(graph->memory, 1, sizeof *added);
+  rp_link *links = rp_arena_take(graph->memory, (size_t)chain.count, sizeof *links);
+  RP_HAVE(added && links);
+  *added = chain;
+  added->links = memcpy(links, chain.links, (size_t)chain.count * sizeof *links);
+  for (int i = 0; i < chain.count; i++) links[i].node->chain = added;
+  return RP_OK;
+}

@@ -33,6 +33,9 @@ typedef struct rp_chain {
 /* How a node could be a link; `run` is NULL if it cannot. */
 rp_banding rp_find_banding(rp_node *node);
 
+/* Puts the links' nodes into a copy of `chain`, which lasts as long as they do. */
+rp_status rp_add_chain(rp_graph *graph, rp_chain chain);
+
 static inline bool rp_ends_chain(const rp_node *node) {
   return node->chain && node == node->chain->links[node->chain->count - 1].node;
 }

@@ -160,21 +160,17 @@ static void choose(const chooser *self, choice *choices) {
 }
 
 static rp_status make_chain(const chooser *self, const draft *chosen, const choice *how) {
-  rp_graph *graph = self->graph;
-  rp_chain *chain = rp_arena_take(graph->memory, 1, sizeof *chain);
-  rp_link *links = rp_arena_take(graph->memory, (size_t)chosen->count, sizeof *links);
-  RP_HAVE(chain && links);
-  *chain = (rp_chain){.links = links,
-                      .count = chosen->count,
-                      .position = chosen->positions[0],
-                      .band_count = how->band_count,
-                      .is_shared = how->is_shared};
+  rp_link links[RP_MOST_LINKS];
   for (int i = 0; i < chosen->count; i++) {
     const int position = chosen->positions[chosen->count - 1 - i];
-    links[i] = (rp_link){.node = &graph->nodes[position], .banding = self->bandings[position]};
-    links[i].node->chain = chain;
+    links[i] =
+        (rp_link){.node = &self->graph->nodes[position], .banding = self->bandings[position]};
   }
-  return RP_OK;
+  return rp_add_chain(self->graph, (rp_chain){.links = links,
+                                              .count = chosen->count,
+                                              .position = chosen->positions[0],
+                                              .band_count = how->band_count,
+                                              .is_shared = how->is_shared});
 }
 
 static rp_status read_forced_rows(size_t *rows) {

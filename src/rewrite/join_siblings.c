@@ -17,27 +17,15 @@ static bool can_be_sibling(rp_node *node, rp_link *link) {
   return true;
 }
 
-static rp_status join(rp_graph *graph, const rp_link *found, int count) {
-  rp_chain *chain = rp_arena_take(graph->memory, 1, sizeof *chain);
-  rp_link *links = rp_arena_take(graph->memory, (size_t)count, sizeof *links);
-  RP_HAVE(chain && links);
-  *chain = (rp_chain){.links = memcpy(links, found, (size_t)count * sizeof *links),
-                      .count = count,
-                      .position = (int)(found->node - graph->nodes),
-                      .band_count = found->node->environment->thread_count,
-                      .is_shared = true,
-                      .has_siblings = true};
-  for (int i = 0; i < count; i++) links[i].node->chain = chain;
-  return RP_OK;
-}
-
 rp_status rp_join_siblings(rp_graph *graph) {
   enum { REACH = 64 };
   for (int first = 0; first < graph->node_count; first++) {
     rp_node *eldest = &graph->nodes[first];
     rp_link links[RP_MOST_LINKS];
-    if (eldest->environment->thread_count == 1 || !can_be_sibling(eldest, links)) continue;
-    const rp_value *row = rp_node_input(eldest, 0);
+    const rp_value *row = eldest->context.input_count ? rp_node_input(eldest, 0) : NULL;
+    if (eldest->environment->thread_count == 1 || !row || row->read_count < 2 ||
+        !can_be_sibling(eldest, links))
+      continue;
     double cycles = links->banding.cycles;
     int count = 1;
     for (int i = first + 1; i <= RP_MIN(row->last_reader, first + REACH) && count < RP_MOST_LINKS;
@@ -48,7 +36,12 @@ rp_status rp_join_siblings(rp_graph *graph) {
         cycles += links[count++].banding.cycles;
     }
     if (count > 1 && rp_is_worth_threads(&eldest->context, cycles))
-      RP_TRY(join(graph, links, count));
+      RP_TRY(rp_add_chain(graph, (rp_chain){.links = links,
+                                            .count = count,
+                                            .position = first,
+                                            .band_count = eldest->environment->thread_count,
+                                            .is_shared = true,
+                                            .has_siblings = true}));
   }
   return RP_OK;
 }

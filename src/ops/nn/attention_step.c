@@ -151,12 +151,13 @@ void rp_run_attention_step(const rp_op_context *context, const rp_attention *sel
   char *last_scratch = rp_thread_scratch(context, rp_thread_count(context) - 1);
   const job work = {context, self, count_parts(self, keys),
                     (float *)(last_scratch + self->plan.results_at)};
-  rp_run_long_tasks(context, bytes_read(self, keys) >= LEAST_TASK_BYTES,
-                    self->heads / bundle_heads(self) * work.parts, run_task, &work);
+  const bool is_shared = rp_thread_count(context) > 1 && bytes_read(self, keys) >= LEAST_TASK_BYTES;
+  rp_run_long_tasks(context, is_shared, self->heads / bundle_heads(self) * work.parts, run_task,
+                    &work);
   if (rp_op_must_stop(context)) return;
-  rp_fetch_shared_result(
-      context, record_of(&work, 0, 0),
-      rp_float_bytes(work.parts * self->heads * self->queries, record_floats(self)));
+  if (is_shared)
+    rp_fetch_shared_result(work.records, rp_float_bytes(work.parts * self->heads * self->queries,
+                                                        record_floats(self)));
   for (size_t head = 0; head < self->heads; head++) {
     for (size_t query = 0; query < self->queries; query++) join_parts(&work, &all, head, query);
   }

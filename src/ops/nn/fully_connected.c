@@ -140,7 +140,6 @@ static rp_status invoke(rp_op_context *context) {
   } else {
     rp_product_run(context, self->product, call);
   }
-  if (self->rows == 1) rp_fetch_shared_result(context, call.output, context->outputs[0]->bytes);
   return RP_OK;
 }
 
@@ -168,8 +167,10 @@ static rp_banding find_banding(rp_op_context *context) {
   rp_banding banding;
   if (!rp_find_layer_banding(context, &spec, (double)spec.weights.channels, &banding))
     return (rp_banding){0};
-  banding.run = run_band;
-  if (self->rows > 1) return banding;
+  if (self->rows > 1) {
+    banding.run = run_band;
+    return banding;
+  }
   return (rp_banding){.run = run_columns,
                       .inputs = banding.inputs & ~RP_INPUT(INPUT),
                       .cycles = rp_lone_row_cycles(spec.weights.tensor->bytes),

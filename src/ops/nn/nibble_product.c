@@ -242,6 +242,7 @@ void rp_nibble_product_run(const rp_op_context *context, const rp_nibble_product
     rp_run_shares(context, rp_divide_up(panel_count(product), RP_GEMM_STREAMS),
                   rp_lone_row_cycles(RP_GEMM_STREAMS * product->job.gemm.panel_bytes), run_share,
                   &work);
+    rp_fetch_shared_result(call.output, product->job.gemm.columns * sizeof(float));
     return;
   }
   rp_run_long_tasks(context, product->is_shared,

@@ -349,6 +349,7 @@ void rp_product_run(const rp_op_context *context, const rp_product *product, rp_
                   rp_divide_up(product->padded_columns, RP_GEMM_STREAMS * product->shape.lanes),
                   rp_lone_row_cycles(RP_GEMM_STREAMS * product->groups * product->gemm.panel_bytes),
                   run_share, &work);
+    rp_fetch_shared_result(call.output, product->spec.weights.columns * sizeof(float));
   } else {
     rp_run_long_tasks(context, product->is_shared, tasks, run_task, &work);
   }

@@ -115,7 +115,7 @@ void rp_run_long_ranges(const rp_op_context *context, size_t count, double cycle
 
 /* After threads have made a small result, brings it to the caller's core. Small nodes that follow
  * would otherwise wait for another core's lines one by one. */
-void rp_fetch_shared_result(const rp_op_context *context, const void *data, size_t bytes);
+void rp_fetch_shared_result(const void *data, size_t bytes);
 
 /* ---- Checks ---- */
 

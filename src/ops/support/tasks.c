@@ -106,8 +106,8 @@ void rp_run_long_ranges(const rp_op_context *context, size_t count, double cycle
                     &(range_job){task, job, count, step});
 }
 
-void rp_fetch_shared_result(const rp_op_context *context, const void *data, size_t bytes) {
+void rp_fetch_shared_result(const void *data, size_t bytes) {
   enum { MOST_BYTES = 16 * 1024 };
-  if (rp_thread_count(context) == 1 || bytes > MOST_BYTES) return;
+  if (bytes > MOST_BYTES) return;
   for (size_t at = 0; at < bytes; at += RP_ALIGNMENT) __builtin_prefetch((const char *)data + at);
 }
