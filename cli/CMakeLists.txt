@@ -1,5 +1,5 @@
-# The redpoll command. It runs models through the public API, and borrows two helpers from the
-# library's inside: the FlatBuffer reader and float16 rounding.
+# The redpoll command. It runs models through the public API, and borrows from the library's inside
+# only src/base and the FlatBuffer reader.
 
 # cli/media holds all that needs other libraries. Without them the command takes only .npy files.
 option(REDPOLL_MEDIA "Let the command read pictures, sound, text and archives, if it can" ON)
@@ -18,7 +18,8 @@ endif()
 file(GLOB cli_sources CONFIGURE_DEPENDS *.c inputs/*.c results/*.c)
 file(GLOB media_sources CONFIGURE_DEPENDS media/*.c)
 add_library(cli_objects OBJECT ${cli_sources})
-target_link_libraries(cli_objects PUBLIC redpoll_static redpoll_internals m)
+target_link_libraries(cli_objects PUBLIC redpoll_static redpoll_internals ${system_libraries})
+target_sources(cli_objects INTERFACE ${program_sources})
 add_executable(redpoll_cli)
 target_link_libraries(redpoll_cli PRIVATE cli_objects)
 set_target_properties(redpoll_cli PROPERTIES OUTPUT_NAME redpoll

@@ -1,6 +1,7 @@
 /* redpoll bench: times the start-up and the calls of a model. */
 #include <stdlib.h>
 
+#include "base/program.h"
 #include "commands.h"
 #include "inputs/inputs.h"
 #include "tensor_text.h"
@@ -19,9 +20,9 @@ typedef struct measurement {
 } measurement;
 
 static exit_code time_call(rp_runner *runner, measurement *result, uint64_t *time) {
-  const uint64_t began = nanoseconds_now();
+  const uint64_t began = rp_nanoseconds();
   const rp_status status = rp_runner_invoke(runner);
-  *time = nanoseconds_now() - began;
+  *time = rp_nanoseconds() - began;
   if (result->all_calls++ == 0) result->first_call = *time;
   result->all_nanoseconds += *time;
   return check(status, RUN_FAILURE);
@@ -30,19 +31,6 @@ static exit_code time_call(rp_runner *runner, measurement *result, uint64_t *tim
 static int compare_times(const void *left, const void *right) {
   const uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
   return (a > b) - (a < b);
-}
-
-/* getrusage would count the memory of the program that started this one. 0 if it is not known. */
-static uint64_t peak_memory(void) {
-  FILE *status = fopen("/proc/self/status", "r");
-  if (!status) return 0;
-  uint64_t kilobytes = 0;
-  for (char line[256]; fgets(line, sizeof line, status);) {
-    if (starts_with(string_of(line), "VmHWM:"))
-      kilobytes = strtoull(line + strlen("VmHWM:"), NULL, 10);
-  }
-  fclose(status);
-  return kilobytes * 1024;
 }
 
 static bool needs_warming(const settings *chosen, const measurement *result) {
@@ -56,11 +44,12 @@ static exit_code measure(rp_runner *runner, const settings *chosen, measurement 
   result->times = allocate(most, sizeof *result->times);
   if (!result->times) return SYSTEM_FAILURE;
   const uint64_t deadline =
-      nanoseconds_now() + (uint64_t)((chosen->seconds > 0 ? chosen->seconds : 1) * 1e9);
+      rp_nanoseconds() + (uint64_t)((chosen->seconds > 0 ? chosen->seconds : 1) * 1e9);
   do {
     TRY(time_call(runner, result, &result->times[result->count++]));
-    if (result->count == 1) result->peak_bytes = peak_memory(); /* before the times array grows */
-  } while (result->count < most && (chosen->runs || nanoseconds_now() < deadline));
+    if (result->count == 1)
+      result->peak_bytes = rp_peak_memory(); /* before the times array grows */
+  } while (result->count < most && (chosen->runs || rp_nanoseconds() < deadline));
   qsort(result->times, result->count, sizeof *result->times, compare_times);
   return SUCCESS;
 }

@@ -1,10 +1,13 @@
 #include "files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/program.h"
 
 enum { FIRST_READ_BYTES = 1 << 16 };
 
@@ -43,39 +46,78 @@ bool has_suffix(const char *path, const char *suffix) {
          strcasecmp(path + strlen(path) - strlen(suffix), suffix) == 0;
 }
 
-bool is_folder(const char *path) {
-  struct stat facts;
-  return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
-}
-
 static exit_code fail_to_write(const char *path, int error) {
   return FAIL(SYSTEM_FAILURE, "cannot write %s: %s", path, strerror(error));
 }
 
-exit_code join_path(char path[PATH_MAX], const char *folder, const char *name, const char *suffix) {
+exit_code join_path(char path[RP_PATH_BYTES], const char *folder, const char *name,
+                    const char *suffix) {
   const char *slash = has_suffix(folder, "/") ? "" : "/";
-  if (snprintf(path, PATH_MAX, "%s%s%s%s", folder, slash, name, suffix) < PATH_MAX) return SUCCESS;
+  if (snprintf(path, RP_PATH_BYTES, "%s%s%s%s", folder, slash, name, suffix) < RP_PATH_BYTES)
+    return SUCCESS;
   return FAIL(SYSTEM_FAILURE, "%s: %s", folder, strerror(ENAMETOOLONG));
 }
 
-exit_code make_folders(const char *folder) {
-  char path[PATH_MAX];
-  if (snprintf(path, sizeof path, "%s", folder) >= PATH_MAX)
-    return fail_to_write(folder, ENAMETOOLONG);
-  for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-    *slash = '\0';
-    mkdir(path, 0777); /* a failure that matters is reported below */
-    *slash = '/';
+static exit_code read_names(DIR *entries, const char *folder, name_list *list) {
+  for (size_t room = 0;;) {
+    errno = 0;
+    const struct dirent *entry = readdir(entries);
+    if (!entry) return errno ? FAIL(BAD_INPUT, "%s: %s", folder, strerror(errno)) : SUCCESS;
+    const char *name = entry->d_name;
+    if (name[0] == '.' || !strcmp(name, "Thumbs.db") || !strcmp(name, "desktop.ini")) continue;
+    if (list->count == room) {
+      room = 2 * room + 64;
+      char **grown = (char **)realloc((void *)list->names, room * sizeof *grown);
+      if (!grown) return FAIL(SYSTEM_FAILURE, "out of memory");
+      list->names = grown;
+    }
+    list->names[list->count] = strdup(name);
+    if (!list->names[list->count++]) return FAIL(SYSTEM_FAILURE, "out of memory");
   }
-  return mkdir(path, 0777) == 0 || errno == EEXIST ? SUCCESS : fail_to_write(folder, errno);
+}
+
+static int by_name(const void *a, const void *b) {
+  return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+exit_code list_folder(const char *folder, name_list *list) {
+  *list = (name_list){0};
+  DIR *entries = opendir(folder);
+  if (!entries) return FAIL(BAD_INPUT, "%s: %s", folder, strerror(errno));
+  const exit_code code = read_names(entries, folder, list);
+  closedir(entries);
+  if (code == SUCCESS && list->count)
+    qsort((void *)list->names, list->count, sizeof *list->names, by_name);
+  return code;
+}
+
+void name_list_free(name_list *list) {
+  for (size_t i = 0; i < list->count; i++) free(list->names[i]);
+  free((void *)list->names);
+}
+
+exit_code make_folders(const char *folder) {
+  char path[RP_PATH_BYTES];
+  if (snprintf(path, sizeof path, "%s", folder) >= RP_PATH_BYTES)
+    return fail_to_write(folder, ENAMETOOLONG);
+  for (char *end = strpbrk(path, RP_SEPARATORS); end; end = strpbrk(end + 1, RP_SEPARATORS)) {
+    const char separator = *end;
+    *end = '\0';
+    rp_make_folder(path); /* a failure that matters is reported below */
+    *end = separator;
+  }
+  return rp_is_folder(path) || rp_make_folder(path) || errno == EEXIST
+             ? SUCCESS
+             : fail_to_write(folder, errno);
 }
 
 exit_code atomic_file_open(atomic_file *self, const char *path) {
   static int count;
-  const char *slash = strrchr(path, '/');
-  if (snprintf(self->path, PATH_MAX, "%s", path) >= PATH_MAX ||
-      snprintf(self->own_path, PATH_MAX, "%.*s.redpoll.%ld.%d.part",
-               slash ? (int)(slash - path + 1) : 0, path, (long)getpid(), count++) >= PATH_MAX)
+  int folder_length = (int)strlen(path);
+  while (folder_length && !strchr(RP_SEPARATORS, path[folder_length - 1])) folder_length--;
+  if (snprintf(self->path, RP_PATH_BYTES, "%s", path) >= RP_PATH_BYTES ||
+      snprintf(self->own_path, RP_PATH_BYTES, "%.*s.redpoll.%ld.%d.part", folder_length, path,
+               (long)getpid(), count++) >= RP_PATH_BYTES)
     return fail_to_write(path, ENAMETOOLONG);
   struct stat facts;
   const bool is_there = stat(path, &facts) == 0;
@@ -92,7 +134,7 @@ exit_code atomic_file_finish(atomic_file *self) {
   FILE *file = self->file;
   if (!file) return SUCCESS;
   self->file = NULL;
-  const bool is_written = fflush(file) == 0 && !ferror(file) && fsync(fileno(file)) == 0;
+  const bool is_written = rp_flush_to_disk(file) && !ferror(file);
   const int error = errno;
   if (fclose(file) != 0) return fail_to_write(self->path, errno);
   return is_written ? SUCCESS : fail_to_write(self->path, error);
@@ -101,7 +143,7 @@ exit_code atomic_file_finish(atomic_file *self) {
 exit_code atomic_file_close(atomic_file *self, exit_code so_far) {
   if (!self->exists) return so_far;
   if (so_far == SUCCESS) so_far = atomic_file_finish(self);
-  if (so_far == SUCCESS && rename(self->own_path, self->path) != 0)
+  if (so_far == SUCCESS && !rp_rename_over(self->own_path, self->path))
     so_far = fail_to_write(self->path, errno);
   if (self->file) fclose(self->file);
   if (so_far != SUCCESS) unlink(self->own_path);

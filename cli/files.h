@@ -2,8 +2,7 @@
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 
-#include <limits.h>
-
+#include "base/files.h"
 #include "report.h"
 
 enum { MOST_FILE_BYTES = INT32_MAX };
@@ -23,10 +22,20 @@ exit_code read_file(const char *path, file_bytes *contents);
 
 bool starts_with(rp_string bytes, const char *start);
 bool has_suffix(const char *path, const char *suffix); /* ignoring case */
-bool is_folder(const char *path);
 
 /* "FOLDER/NAMESUFFIX". */
-exit_code join_path(char path[PATH_MAX], const char *folder, const char *name, const char *suffix);
+exit_code join_path(char path[RP_PATH_BYTES], const char *folder, const char *name,
+                    const char *suffix);
+
+typedef struct name_list {
+  char **names;
+  size_t count;
+} name_list;
+
+/* The names in a folder, sorted, without hidden files and those in which Windows describes folders.
+ * The list must be freed even after a failure. */
+exit_code list_folder(const char *folder, name_list *list);
+void name_list_free(name_list *list);
 
 /* Creates a folder and any missing parents, like mkdir -p. */
 exit_code make_folders(const char *folder);
@@ -34,7 +43,7 @@ exit_code make_folders(const char *folder);
 /* A temporary file beside `path`, which atomically replaces it when complete. Zero it first. */
 typedef struct atomic_file {
   FILE *file;
-  char path[PATH_MAX], own_path[PATH_MAX];
+  char path[RP_PATH_BYTES], own_path[RP_PATH_BYTES];
   bool exists;
 } atomic_file;
 

@@ -1,13 +1,10 @@
 #include "graph_drawing.h"
 
 #include <errno.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/program.h"
 #include "dot.h"
-
-extern char **environ;
 
 static exit_code write_source(FILE *file, const session *opened) {
   return opened->chosen->is_fused ? write_fused_graph(file, opened)
@@ -15,21 +12,11 @@ static exit_code write_source(FILE *file, const session *opened) {
 }
 
 static exit_code run_dot(const char *format, FILE *source, FILE *result) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(source), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(result), STDOUT_FILENO);
-  pid_t child;
-  char *const words[] = {"dot", "-T", (char *)format, NULL};
-  const int error = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error)
+  bool has_succeeded;
+  if (!rp_run_filter((const char *[]){"dot", "-T", format, NULL}, source, result, &has_succeeded))
     return FAIL(SYSTEM_FAILURE, "cannot run Graphviz's dot: %s; install it, or ask for a .dot file",
-                strerror(error));
-  int status;
-  if (waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 0)
-    return SUCCESS;
-  return FAIL(SYSTEM_FAILURE, "Graphviz's dot has failed");
+                strerror(errno));
+  return has_succeeded ? SUCCESS : FAIL(SYSTEM_FAILURE, "Graphviz's dot has failed");
 }
 
 static exit_code render(const session *opened, const char *format, FILE *result) {

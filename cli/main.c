@@ -1,6 +1,7 @@
 /* Picks the command, and answers --help and --version. */
 #include <errno.h>
 
+#include "base/program.h"
 #include "commands.h"
 
 static const command *const commands[] = {&run_command, &inspect_command, &bench_command,
@@ -72,6 +73,7 @@ static exit_code dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+  rp_prepare_terminal();
   const exit_code code = dispatch(argc, argv);
   if (fflush(stdout) == 0 && !ferror(stdout)) return code;
   return FAIL(SYSTEM_FAILURE, "cannot write the results: %s", strerror(errno));

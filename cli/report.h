@@ -28,6 +28,9 @@ void print_text(FILE *stream, const char *text);
 void print_json_string(FILE *stream, rp_string text);
 void print_dot_text(FILE *stream, const char *text);
 
+/* The length of the start of the text that is UTF-8. */
+size_t utf8_length(rp_string text);
+
 static inline rp_string string_of(const char *text) { return (rp_string){text, strlen(text)}; }
 
 /* A line on stderr, through print_text. */

@@ -1,6 +1,4 @@
 /* redpoll run: runs a model on some files, or on each file in a folder, and shows the results. */
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 
 #include "commands.h"
@@ -19,7 +17,7 @@ typedef struct job {
 
 static exit_code start_drawing(const job *work, const answer_list *answers, atomic_file *drawing) {
   const char *given = work->opened->chosen->drawing;
-  char path[PATH_MAX];
+  char path[RP_PATH_BYTES];
   if (work->entry) {
     TRY(make_folders(given));
     TRY(join_path(path, given, work->entry, ".png"));
@@ -31,7 +29,7 @@ static exit_code start_drawing(const job *work, const answer_list *answers, atom
 
 static exit_code write_arrays(const job *work, const output_list *outputs) {
   const char *folder = work->opened->chosen->output_dir;
-  char path[PATH_MAX];
+  char path[RP_PATH_BYTES];
   if (work->arrays) TRY(archive_outputs(outputs, work->entry, work->arrays));
   if (folder && work->entry) TRY(join_path(path, folder, work->entry, ""));
   if (folder) TRY(save_outputs(outputs, work->entry ? path : folder));
@@ -70,15 +68,15 @@ static exit_code run_once(job *work) {
 }
 
 /* An error in one file is reported, and the remaining files are still run. */
-static exit_code run_entries(job *work, const char *folder, struct dirent **entries, size_t count) {
+static exit_code run_entries(job *work, const char *folder, char **entries, size_t count) {
   size_t tried = 0, failed = 0;
   exit_code last_failure = SUCCESS;
-  static char path[PATH_MAX];
+  static char path[RP_PATH_BYTES];
   for (size_t i = 0; i < count; i++) {
     show_progress(i, count);
-    work->entry = entries[i]->d_name;
+    work->entry = entries[i];
     TRY(join_path(path, folder, work->entry, ""));
-    if (is_folder(path)) {
+    if (rp_is_folder(path)) {
       report("%s: skipping this folder", path);
       continue;
     }
@@ -100,27 +98,19 @@ static exit_code run_entries(job *work, const char *folder, struct dirent **entr
   return failed ? FAIL(last_failure, "%zu of %zu files failed", failed, tried) : SUCCESS;
 }
 
-/* Hidden files and Windows's folder metadata files are skipped. */
-static int is_visible(const struct dirent *entry) {
-  const char *name = entry->d_name;
-  return name[0] != '.' && strcmp(name, "Thumbs.db") != 0 && strcmp(name, "desktop.ini") != 0;
-}
-
 static exit_code run_folder(job *work) {
   const char *folder = work->varying->path;
-  struct dirent **entries;
-  const int count = scandir(folder, &entries, is_visible, alphasort);
-  if (count < 0) return FAIL(BAD_INPUT, "%s: %s", folder, strerror(errno));
-  const exit_code code = run_entries(work, folder, entries, (size_t)count);
-  for (int i = 0; i < count; i++) free(entries[i]);
-  free(entries);
+  name_list entries;
+  exit_code code = list_folder(folder, &entries);
+  if (code == SUCCESS) code = run_entries(work, folder, entries.names, entries.count);
+  name_list_free(&entries);
   return code;
 }
 
 static exit_code find_folder(job *work) {
   for (int i = 0; i < work->opened->inputs.count; i++) {
     input_source *source = &work->opened->sources[i];
-    if (!is_folder(source->path)) continue;
+    if (!rp_is_folder(source->path)) continue;
     if (work->varying && work->varying->path != source->path)
       return FAIL(BAD_USAGE, "only one input may be a folder");
     if (!work->varying) work->varying = source;

@@ -25,6 +25,14 @@ static size_t read_character(const char *start, size_t size, uint32_t *code) {
   return *code >= shortest_form[length] && !is_surrogate && *code <= 0x10ffff ? length : 0;
 }
 
+size_t utf8_length(rp_string text) {
+  size_t at = 0;
+  uint32_t code;
+  for (size_t length = 1; at < text.size && length; at += length)
+    length = read_character(text.data + at, text.size - at, &code);
+  return at;
+}
+
 static void print_escaped(FILE *stream, rp_string text, bool is_for_dot) {
   for (size_t at = 0; at < text.size;) {
     uint32_t code;

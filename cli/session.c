@@ -1,16 +1,9 @@
 #include "session.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "inputs/vocabulary.h"
 #include "tensor_text.h"
-
-uint64_t nanoseconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
 
 rp_stored_graph stored_graph(const rp_model *model, int subgraph) {
   rp_stored_graph stored = {.size = sizeof stored};
@@ -53,15 +46,15 @@ static bool find_graph(session *opened) {
 
 exit_code session_open_model(session *opened, const settings *chosen) {
   *opened = (session){.chosen = chosen};
-  const uint64_t began = nanoseconds_now();
+  const uint64_t began = rp_nanoseconds();
   const rp_status status = rp_model_open(chosen->model, &opened->model);
-  opened->startup_nanoseconds = nanoseconds_now() - began;
+  opened->startup_nanoseconds = rp_nanoseconds() - began;
   return check(status == RP_SYSTEM_ERROR ? RP_INVALID : status, BAD_MODEL);
 }
 
 exit_code session_open_runner(session *opened) {
   const settings *chosen = opened->chosen;
-  const uint64_t began = nanoseconds_now();
+  const uint64_t began = rp_nanoseconds();
   const rp_options options = {.size = sizeof options,
                               .threads = chosen->threads,
                               .profile = chosen->profiles || chosen->trace,
@@ -76,7 +69,7 @@ exit_code session_open_runner(session *opened) {
   const bool is_found = find_graph(opened);
   TRY(check(rp_interpreter_runner(opened->interpreter, chosen->signature, &opened->runner),
             is_found ? BAD_MODEL : BAD_USAGE));
-  opened->startup_nanoseconds += nanoseconds_now() - began;
+  opened->startup_nanoseconds += rp_nanoseconds() - began;
 
   opened->sources = allocate((size_t)opened->inputs.count, sizeof *opened->sources);
   if (!opened->sources) return SYSTEM_FAILURE;
@@ -134,9 +127,9 @@ bool same_shape(const rp_shape *a, const rp_shape *b) {
 }
 
 exit_code session_prepare(session *opened) {
-  const uint64_t began = nanoseconds_now();
+  const uint64_t began = rp_nanoseconds();
   exit_code code = check(rp_runner_prepare(opened->runner), BAD_MODEL);
-  opened->startup_nanoseconds += nanoseconds_now() - began;
+  opened->startup_nanoseconds += rp_nanoseconds() - began;
   for (int i = 0; code != SUCCESS && i < rp_runner_input_count(opened->runner); i++) {
     const input_source *source = &opened->sources[i];
     const rp_shape *shape = &rp_runner_input(opened->runner, i)->shape;

@@ -2,6 +2,7 @@
 #ifndef CLI_SESSION_H
 #define CLI_SESSION_H
 
+#include "base/system.h"
 #include "media/archive.h"
 #include "media/audio.h"
 #include "media/picture.h"
@@ -62,8 +63,5 @@ rp_stored_tensor stored_tensor(const rp_model *model, int subgraph, int number);
 rp_stored_node stored_node(const rp_model *model, int subgraph, int number);
 
 bool same_shape(const rp_shape *a, const rp_shape *b);
-
-/* A monotonic clock. */
-uint64_t nanoseconds_now(void);
 
 #endif

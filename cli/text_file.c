@@ -1,26 +1,7 @@
 #include "text_file.h"
 
-#include <errno.h>
-#include <iconv.h>
-
-/* The length of the start of the text that is UTF-8. */
-static exit_code measure_utf8(const file_bytes *text, size_t *valid) {
-  iconv_t converter = iconv_open("UTF-8", "UTF-8");
-  if ((intptr_t)converter == -1) return FAIL(SYSTEM_FAILURE, "iconv: %s", strerror(errno));
-  char *from = text->data, discarded[4096];
-  for (size_t left = text->size; left;) {
-    size_t room = sizeof discarded;
-    if (iconv(converter, &from, &left, &(char *){discarded}, &room) == (size_t)-1 && errno != E2BIG)
-      break;
-  }
-  iconv_close(converter);
-  *valid = strnlen(text->data, (size_t)(from - text->data));
-  return SUCCESS;
-}
-
 exit_code clean_text(const char *name, file_bytes *text) {
-  size_t valid;
-  TRY(measure_utf8(text, &valid));
+  const size_t valid = utf8_length((rp_string){text->data, strnlen(text->data, text->size)});
   if (valid < text->size)
     return FAIL(BAD_INPUT, "%s: it is not UTF-8 text: byte %zu is 0x%02x; save it as UTF-8", name,
                 valid, (uint8_t)text->data[valid]);
@@ -43,7 +24,9 @@ exit_code split_lines(const char *name, file_bytes *text, line_list *lines) {
   lines->items = allocate(most, sizeof *lines->items);
   if (!lines->items) return SYSTEM_FAILURE;
   for (char *rest = text->data; rest;) {
-    char *line = strsep(&rest, "\n");
+    char *line = rest;
+    rest = strchr(rest, '\n');
+    if (rest) *rest++ = '\0';
     line += strspn(line, " \t");
     for (char *end = line + strlen(line); end > line && strchr(" \t", end[-1]);) *--end = '\0';
     lines->items[lines->count++] = line;

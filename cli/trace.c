@@ -62,11 +62,11 @@ static exit_code trace_calls(const session *opened, tracer *state, FILE *file) {
             ",\n{\"name\": \"thread_name\", \"ph\": \"M\", \"pid\": 1, \"tid\": %d, \"args\": "
             "{\"name\": \"subgraph %d\"}}",
             i + 1, i);
-  const uint64_t origin = nanoseconds_now();
+  const uint64_t origin = rp_nanoseconds();
   for (int call = 0; call < TRACED_CALLS; call++) {
-    const uint64_t start = nanoseconds_now() - origin;
+    const uint64_t start = rp_nanoseconds() - origin;
     TRY(check(rp_runner_invoke(opened->runner), RUN_FAILURE));
-    start_event(file, "call", opened->subgraph, start, nanoseconds_now() - origin - start);
+    start_event(file, "call", opened->subgraph, start, rp_nanoseconds() - origin - start);
     fputc('}', file);
     for (int i = 0; i < tracks; i++) state->track_ends[i] = start;
     state->visited = 0;

@@ -40,7 +40,7 @@ install(FILES cmake/RedpollConfig.cmake ${staging}/RedpollConfigVersion.cmake
 
 # For pyproject.toml. To Ninja, the name "redpoll" means the command's file, not the library.
 add_custom_target(python_libraries)
-add_dependencies(python_libraries redpoll redpoll_cli redpoll_ops redpoll_plugin tensorflowlite_c)
+add_dependencies(python_libraries redpoll redpoll_static redpoll_cli redpoll_ops redpoll_plugin tensorflowlite_c)
 
 set(python_only COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY python/redpoll DESTINATION . ${python_only} PATTERN __pycache__ EXCLUDE)

@@ -1,8 +1,5 @@
 # libredpoll (shared and static) and libtensorflowlite_c, from one set of objects.
 
-find_package(Threads REQUIRED)
-include(CheckCSourceCompiles)
-
 add_library(redpoll_internals INTERFACE)
 target_include_directories(redpoll_internals INTERFACE include src)
 target_compile_definitions(redpoll_internals INTERFACE RP_VERSION="${PROJECT_VERSION}")
@@ -14,7 +11,8 @@ set(ALL_sources ${OTHER_sources} ${DOT_sources})
 file(GLOB tflite_sources CONFIGURE_DEPENDS src/tflite/*.c)
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/hosts/*.c)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-list(REMOVE_ITEM core_sources ${ALL_sources} ${tflite_sources} ${host_sources})
+list(REMOVE_ITEM core_sources ${ALL_sources} ${tflite_sources} ${host_sources}
+     ${all_system_sources})
 
 # Compiles ALL kernel families, the DOT ones or the MATRIX one, as the target kernels_ISA.
 function(redpoll_compile_kernels isa)
@@ -37,6 +35,7 @@ function(redpoll_add_isa isa)
   endif()
   if(arg_INSTRUCTION)
     list(JOIN arg_FLAGS " " CMAKE_REQUIRED_FLAGS)
+    string(REPLACE "SHELL:" "" CMAKE_REQUIRED_FLAGS "${CMAKE_REQUIRED_FLAGS}")
     list(TRANSFORM arg_HEADER REPLACE ".+" "#include <\\0>")
     check_c_source_compiles("${arg_HEADER}\nint main(void) { __asm__(\"${arg_INSTRUCTION}\"); }"
                             REDPOLL_COMPILES_${isa})
@@ -60,7 +59,7 @@ add_custom_command(OUTPUT source_digest.c DEPENDS ${all_files}
                    COMMAND ${CMAKE_COMMAND} -DOUTPUT=source_digest.c -DFOLDER=${PROJECT_SOURCE_DIR}/src
                            -P ${CMAKE_CURRENT_LIST_DIR}/source_digest.cmake)
 
-add_library(redpoll_core OBJECT gpu_sources.c source_digest.c ${core_sources})
+add_library(redpoll_core OBJECT gpu_sources.c source_digest.c ${core_sources} ${system_sources})
 target_link_libraries(redpoll_core PRIVATE redpoll_internals)
 if(REDPOLL_OPERATORS)
   set_property(SOURCE src/ops/registry.c PROPERTY COMPILE_DEFINITIONS RP_OPERATORS="${REDPOLL_OPERATORS}")
@@ -81,15 +80,20 @@ endif()
 list(JOIN isas ")+RP_BIT(" built)
 target_compile_definitions(redpoll_internals INTERFACE "RP_BUILT_ISAS=RP_BIT(${built})")
 
+# WebAssembly has no libraries; js/CMakeLists.txt links the objects.
+if(EMSCRIPTEN)
+  return()
+endif()
+
 add_library(redpoll SHARED ${objects})
 add_library(redpoll_static STATIC ${objects})
 add_library(tensorflowlite_c SHARED ${objects} ${tflite_sources})
 set_target_properties(redpoll_static PROPERTIES OUTPUT_NAME redpoll)
 target_link_libraries(tensorflowlite_c PRIVATE redpoll_internals)
-target_link_options(redpoll PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map)
-target_link_options(tensorflowlite_c PRIVATE
-                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/tflite/exports.map)
+file(GLOB_RECURSE tflite_api CONFIGURE_DEPENDS include/tflite/*.h)
+redpoll_export(redpoll REDPOLL_1 RP_API ${PROJECT_SOURCE_DIR}/include/redpoll/redpoll.h)
+redpoll_export(tensorflowlite_c VERS_1.0 TFL_CAPI_EXPORT ${tflite_api})
 foreach(library redpoll redpoll_static tensorflowlite_c)
   target_include_directories(${library} PUBLIC include)
-  target_link_libraries(${library} PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
+  target_link_libraries(${library} PRIVATE ${system_libraries})
 endforeach()

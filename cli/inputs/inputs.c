@@ -63,7 +63,7 @@ static bool is_text_itself(const char *word) {
   const char *dot = strrchr(word, '.');
   const bool has_extension =
       dot && dot[1] && !dot[1 + strspn(dot + 1, "abcdefghijklmnopqrstuvwxyzTX")];
-  return !has_extension && (strchr(word, ' ') || !strchr(word, '/'));
+  return !has_extension && (strchr(word, ' ') || !strpbrk(word, RP_SEPARATORS));
 }
 
 static exit_code load_input(feed in) {

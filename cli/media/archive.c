@@ -76,7 +76,16 @@ exit_code archive_create(const char *path, archive **created) {
              : FAIL(SYSTEM_FAILURE, "cannot write %s", path);
 }
 
-exit_code archive_add(archive *self, const char *member, file_bytes contents) {
+exit_code archive_add(archive *self, const char *member, tensor_writer *write,
+                      const rp_tensor *tensor) {
+  file_bytes contents = {0};
+  FILE *memory = open_memstream(&contents.data, &contents.size);
+  if (!memory) return FAIL(SYSTEM_FAILURE, "out of memory");
+  exit_code code = write(memory, tensor);
+  const bool is_written = !ferror(memory);
+  if (fclose(memory) != 0 || !is_written) code = FAIL(SYSTEM_FAILURE, "out of memory");
+  if (code != SUCCESS) free(contents.data);
+  TRY(code);
   zip_source_t *source = zip_source_buffer(self->zip, contents.data, contents.size, true);
   if (!source) free(contents.data);
   const zip_int64_t index = source ? zip_file_add(self->zip, member, source, 0) : -1;

@@ -22,8 +22,10 @@ exit_code archive_read(const archive *self, const char *member, file_bytes *cont
 /* Nothing happens to `path` until archive_commit. */
 exit_code archive_create(const char *path, archive **created);
 
-/* Takes ownership of the contents, even if it fails. */
-exit_code archive_add(archive *self, const char *member, file_bytes contents);
+/* Adds what `write` makes of the tensor. */
+typedef exit_code tensor_writer(FILE *file, const rp_tensor *tensor);
+exit_code archive_add(archive *self, const char *member, tensor_writer *write,
+                      const rp_tensor *tensor);
 exit_code archive_commit(archive *self);
 
 /* NULL is allowed. */

@@ -25,7 +25,7 @@ static exit_code write_array(FILE *file, const rp_tensor *output) {
 
 static exit_code write_pending(const output_list *outputs, int index, const char *folder,
                                atomic_file *to) {
-  char name[NAME_BYTES], path[PATH_MAX];
+  char name[NAME_BYTES], path[RP_PATH_BYTES];
   make_safe_name(outputs, index, name);
   TRY(join_path(path, folder, name, ".npy"));
   TRY(atomic_file_open(to, path));
@@ -59,19 +59,11 @@ static bool suits_an_archive(const output_list *outputs, int index) {
 
 exit_code archive_outputs(const output_list *outputs, const char *prefix, archive *arrays) {
   for (int i = 0; i < outputs->count; i++) {
-    char safe[NAME_BYTES], member[PATH_MAX];
+    char safe[NAME_BYTES], member[RP_PATH_BYTES];
     make_safe_name(outputs, i, safe);
     snprintf(member, sizeof member, "%s%s%s.npy", prefix ? prefix : "", prefix ? "/" : "",
              suits_an_archive(outputs, i) ? outputs->tensors[i].name : safe);
-    file_bytes contents = {0};
-    FILE *memory = open_memstream(&contents.data, &contents.size);
-    if (!memory) return FAIL(SYSTEM_FAILURE, "out of memory");
-    exit_code code = write_array(memory, &outputs->tensors[i]);
-    const bool is_written = !ferror(memory);
-    if (fclose(memory) != 0 || !is_written) code = FAIL(SYSTEM_FAILURE, "out of memory");
-    if (code != SUCCESS) free(contents.data);
-    TRY(code);
-    TRY(archive_add(arrays, member, contents));
+    TRY(archive_add(arrays, member, write_array, &outputs->tensors[i]));
   }
   return SUCCESS;
 }

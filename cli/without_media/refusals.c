@@ -62,8 +62,9 @@ exit_code archive_read(const archive *self, const char *member, file_bytes *cont
   return refuse(member);
 }
 
-exit_code archive_add(archive *self, const char *member, file_bytes contents) {
-  (void)self, (void)contents;
+exit_code archive_add(archive *self, const char *member, tensor_writer *write,
+                      const rp_tensor *tensor) {
+  (void)self, (void)write, (void)tensor;
   return refuse(member);
 }
 

@@ -18,7 +18,7 @@ typedef struct digit {
 
 static double microseconds_now(void) {
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  timespec_get(&now, TIME_UTC);
   return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 

@@ -18,8 +18,10 @@
 extern "C" {
 #endif
 
-#ifndef RP_API
+#if !defined(RP_API) && defined(__GNUC__)
 #define RP_API __attribute__((visibility("default")))
+#elif !defined(RP_API)
+#define RP_API
 #endif
 
 typedef struct rp_model rp_model;

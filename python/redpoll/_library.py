@@ -5,7 +5,7 @@ import operator
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from ._locations import library_dir
+from ._locations import native_library
 
 
 class Error(RuntimeError):
@@ -169,7 +169,7 @@ def _open_library() -> c.CDLL:
         prototypes[f"rp_runner_{side}_count"] = (number, handle)
         prototypes[f"rp_runner_{side}_name"] = (text, handle, number)
         prototypes[f"rp_runner_{side}"] = (c.POINTER(View), handle, number)
-    opened = c.CDLL(str(library_dir() / "libredpoll.so"))
+    opened = c.CDLL(str(native_library()))
     for name, (returned, *parameters) in prototypes.items():
         function = getattr(opened, name)
         function.restype, function.argtypes = returned, parameters

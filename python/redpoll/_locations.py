@@ -1,8 +1,10 @@
 """Where cmake/install.cmake puts the package's native files."""
 
+import sys
 from pathlib import Path
 
 _PACKAGE = Path(__file__).absolute().parent
+_LIBRARY_NAME = {"win32": "{}.dll", "darwin": "lib{}.dylib"}.get(sys.platform, "lib{}.so")
 
 
 def include_dir() -> Path:
@@ -11,14 +13,18 @@ def include_dir() -> Path:
 
 
 def library_dir() -> Path:
-    """The folder of libredpoll.so, the plug-in libraries and pkgconfig/."""
+    """The folder of the C library, the plug-in libraries and pkgconfig/."""
     return _PACKAGE / "lib"
 
 
+def native_library() -> Path:
+    return library_dir() / _LIBRARY_NAME.format("redpoll")
+
+
 def tflite_library() -> Path:
-    """libtensorflowlite_c.so, for programs that load TensorFlow Lite's C API by its path."""
-    return library_dir() / "redpoll" / "libtensorflowlite_c.so"
+    """The library with TensorFlow Lite's C API, for programs that load that by its path."""
+    return library_dir() / "redpoll" / _LIBRARY_NAME.format("tensorflowlite_c")
 
 
 def program() -> Path:
-    return _PACKAGE / "bin" / "redpoll"
+    return _PACKAGE / "bin" / ("redpoll.exe" if sys.platform == "win32" else "redpoll")

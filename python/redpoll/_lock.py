@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 import threading
 import weakref
 from collections.abc import Callable
@@ -55,4 +56,5 @@ def _release_all() -> None:
     _registry_lock.release()
 
 
-os.register_at_fork(before=_hold_all, after_in_parent=_release_all, after_in_child=_release_all)
+if sys.platform != "win32":
+    os.register_at_fork(before=_hold_all, after_in_parent=_release_all, after_in_child=_release_all)

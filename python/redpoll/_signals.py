@@ -3,6 +3,7 @@
 import ctypes as c
 import itertools
 import os
+import sys
 import threading
 from collections.abc import Callable, Generator
 
@@ -17,7 +18,8 @@ def _adopt_forking_thread() -> None:
     _main_thread = threading.get_ident()
 
 
-os.register_at_fork(after_in_child=_adopt_forking_thread)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_adopt_forking_thread)
 
 
 def _run_handlers(raised: list[BaseException]) -> Generator[bool, object, None]:

@@ -2,7 +2,6 @@
 #include "api/resolve.h"
 #include "api/sized_struct.h"
 #include "base/allowance.h"
-#include "base/topology.h"
 #include "gpu/backend.h"
 #include "graph/weight_file.h"
 #include "kernels/isa.h"

@@ -1,19 +1,20 @@
-/* The processors and memory that this process may use, given its affinity mask and its cgroups. */
+/* The processors, caches and memory that the runtime counts on: those of machine.h, unless a
+ * setting overrides them. A call fails if its setting makes no sense. */
 #ifndef RP_BASE_ALLOWANCE_H
 #define RP_BASE_ALLOWANCE_H
 
 #include "base/status.h"
 
-/* The count is at least 1. REDPOLL_CPUS overrides it; the call fails if that is not a number. */
+/* At least 1. The setting is REDPOLL_CPUS. */
 rp_status rp_allowed_processors(size_t *count);
 
 /* The memory limit in bytes, cached at the first call. */
 uint64_t rp_allowed_memory(void);
 
-/* The tightest quotas of a process's control groups and their ancestors, in version 1 or 2; or
- * UINT64_MAX. `membership` is a file like /proc/self/cgroup, and `root` a folder like
- * /sys/fs/cgroup. A part of a processor counts as a whole one. */
-uint64_t rp_group_processors(const char *membership, const char *root);
-uint64_t rp_group_memory(const char *membership, const char *root);
+/* One core's share of the second-level cache, from 128 KB to 1 MB. The setting is REDPOLL_L2_KB. */
+rp_status rp_find_l2_bytes(size_t *bytes);
+
+/* Whether there are big and little cores. The setting is REDPOLL_MIXED_CORES. */
+rp_status rp_find_mixed_cores(bool *are_mixed);
 
 #endif

@@ -1,47 +1,62 @@
 #include "base/cpu.h"
 
 #include "base/arithmetic.h"
+#include "base/machine.h"
 
 #if defined(__x86_64__)
 #include <cpuid.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 #include <xmmintrin.h>
 
-#define FEATURE(name, bit) (__builtin_cpu_supports(name) ? (bit) : 0U)
+static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
-/* For a processor with AVX2. Compilers' runtimes know these only in their latest versions. */
-static rp_cpu_features find_newer_features(void) {
-  enum { LEAF = 7, AMX_TILE_AND_INT8 = 3 << 24, AVX_VNNI = 1 << 4, IS_KNOWN = 1 << 30 };
-  static _Atomic rp_cpu_features cached;
+static rp_cpu_features feature_if(unsigned bits, int bit, rp_cpu_features feature) {
+  return bits >> bit & 1 ? feature : 0U;
+}
+
+/* Every processor with AVX2 and FMA has F16C, and accepts PREFETCHW at least as a no-op. */
+static rp_cpu_features read_features(unsigned last_leaf) {
+  enum { XSAVE_AND_AVX = 3 << 27, YMM_STATE = 0x6, ZMM_STATE = 0xe0, TILE_STATE = 3 << 17 };
+  enum { AMX_TILE_AND_INT8 = 3 << 24 };
+  unsigned a, b, c, d, saved = 0;
+  __cpuid(1, a, b, c, d);
+  rp_cpu_features found = feature_if(c, 19, RP_CPU_SSE4_1);
+  if (has_all(c, XSAVE_AND_AVX)) __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+  if (last_leaf < 7 || !has_all(saved, YMM_STATE)) return found;
+  found |= feature_if(c, 12, RP_CPU_FMA);
+  __cpuid_count(7, 0, a, b, c, d);
+  found |= feature_if(b, 5, RP_CPU_AVX2);
+  if (has_all(saved, ZMM_STATE))
+    found |= feature_if(b, 16, RP_CPU_AVX512_F) | feature_if(b, 17, RP_CPU_AVX512_DQ) |
+             feature_if(b, 30, RP_CPU_AVX512_BW) | feature_if(b, 31, RP_CPU_AVX512_VL) |
+             feature_if(c, 11, RP_CPU_AVX512_VNNI);
+  if (has_all(saved, TILE_STATE) && has_all(d, AMX_TILE_AND_INT8)) found |= RP_CPU_AMX_INT8;
+  if (a < 1) return found;
+  __cpuid_count(7, 1, a, b, c, d);
+  return found | feature_if(a, 4, RP_CPU_AVX_VNNI);
+}
+
+enum { IS_KNOWN = 1 << 30, IS_AMD = 1 << 29 };
+
+/* The features and those two bits. CPUID can cost tens of microseconds in a virtual machine, so it
+ * is read once. __builtin_cpu_supports would link Zig's runtime, whose memcpy and expf then hide
+ * the C library's faster ones. */
+static uint32_t identity(void) {
+  static _Atomic uint32_t cached;
   if (!cached) {
-    unsigned last_subleaf, a = 0, b, c, d, ignored;
-    __cpuid_count(LEAF, 0, last_subleaf, b, c, d);
-    if (last_subleaf >= 1) __cpuid_count(LEAF, 1, a, b, c, ignored);
-    cached = IS_KNOWN | (a & AVX_VNNI ? RP_CPU_AVX_VNNI : 0U) |
-             ((d & AMX_TILE_AND_INT8) == AMX_TILE_AND_INT8 ? RP_CPU_AMX_INT8 : 0U);
+    unsigned last_leaf, vendor, c, d;
+    __cpuid(0, last_leaf, vendor, c, d);
+    cached = IS_KNOWN | (vendor == signature_AMD_ebx ? IS_AMD : 0U) | read_features(last_leaf);
   }
-  return cached & ~(rp_cpu_features)IS_KNOWN;
+  return cached;
 }
 
-/* The compiler's runtime reads CPUID once per process, and checks that the system saves the
- * registers. Each further CPUID can cost tens of microseconds in a virtual machine. Every
- * processor with AVX2 and FMA has F16C, and accepts PREFETCHW at least as a no-op. */
-rp_cpu rp_cpu_detect(void) {
-  __builtin_cpu_init();
-  rp_cpu cpu = {FEATURE("sse4.1", RP_CPU_SSE4_1) | FEATURE("avx2", RP_CPU_AVX2) |
-                FEATURE("fma", RP_CPU_FMA) | FEATURE("avx512f", RP_CPU_AVX512_F) |
-                FEATURE("avx512bw", RP_CPU_AVX512_BW) | FEATURE("avx512dq", RP_CPU_AVX512_DQ) |
-                FEATURE("avx512vl", RP_CPU_AVX512_VL) | FEATURE("avx512vnni", RP_CPU_AVX512_VNNI)};
-  if (rp_cpu_has(cpu, RP_CPU_AVX2)) cpu.features |= find_newer_features();
-  return cpu;
-}
+/* Loading the library pays for CPUID, and not the first model. */
+__attribute__((constructor)) static void identify_early(void) { identity(); }
 
-/* Linux refuses if it is older than 5.16, or if a thread's signal stack is too small for tiles. */
+rp_cpu rp_cpu_detect(void) { return (rp_cpu){identity() & ~(uint32_t)(IS_KNOWN | IS_AMD)}; }
+
 rp_cpu rp_cpu_enable(rp_cpu cpu) {
-  enum { REQUEST_PERMISSION = 0x1023, TILE_DATA = 18 };
-  if (rp_cpu_has(cpu, RP_CPU_AMX_INT8) &&
-      syscall(SYS_arch_prctl, REQUEST_PERMISSION, (long)TILE_DATA) != 0)
+  if (rp_cpu_has(cpu, RP_CPU_AMX_INT8) && !rp_machine_permits_amx())
     cpu.features &= ~(rp_cpu_features)RP_CPU_AMX_INT8;
   return cpu;
 }
@@ -75,7 +90,7 @@ static uint64_t find_amd_cache(void) {
 /* Only on AMD: PREFETCHNTA differs between vendors, and its gain was measured only on a Zen 2. */
 bool rp_cpu_should_bypass_caches(size_t bytes, size_t threads) {
   enum { SMALLEST_CACHE = 4 << 20 };
-  if (bytes <= SMALLEST_CACHE || !__builtin_cpu_is("amd")) return false;
+  if (bytes <= SMALLEST_CACHE || !(identity() & IS_AMD)) return false;
   const uint64_t cache = find_amd_cache();
   return bytes / 2 / 1024 / rp_divide_up(threads, (cache & 0xfff) + 1) > cache >> 12;
 }
@@ -97,20 +112,11 @@ uint64_t rp_float_mode(void) { return _mm_getcsr() & ~(unsigned)_MM_EXCEPT_MASK;
 
 void rp_float_mode_leave(uint64_t saved) { _mm_setcsr((unsigned)saved); }
 
-#elif (defined(__aarch64__) || (defined(__arm__) && defined(__ARM_FP))) && defined(__linux__)
-#include <asm/hwcap.h>
-#include <sys/auxv.h>
+#elif defined(__aarch64__) || (defined(__arm__) && defined(__ARM_FP))
+
+rp_cpu rp_cpu_detect(void) { return (rp_cpu){rp_machine_arm_features()}; }
 
 #if defined(__aarch64__)
-/* Linux reports only what all cores have, so a thread may move between big and little ones. */
-rp_cpu rp_cpu_detect(void) {
-  enum { I8MM = 1 << 13 }; /* HWCAP2_I8MM, which older headers lack */
-  const unsigned long found = getauxval(AT_HWCAP);
-  return (rp_cpu){RP_CPU_NEON | (found & HWCAP_ASIMDDP ? RP_CPU_NEON_DOT : 0U) |
-                  (found & HWCAP_ASIMDHP ? RP_CPU_NEON_FP16 : 0U) |
-                  (getauxval(AT_HWCAP2) & I8MM ? RP_CPU_NEON_I8MM : 0U)};
-}
-
 static void set_fpcr(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
 
 uint64_t rp_float_mode(void) {
@@ -119,11 +125,6 @@ uint64_t rp_float_mode(void) {
   return mode;
 }
 #else
-rp_cpu rp_cpu_detect(void) {
-  const unsigned long both = HWCAP_NEON | HWCAP_VFPv4;
-  return (rp_cpu){(getauxval(AT_HWCAP) & both) == both ? RP_CPU_NEON : 0U};
-}
-
 /* FPSCR has FPCR's controls in the same bits, and flags beside them. */
 static void set_fpcr(uint64_t mode) {
   __asm__ volatile("vmsr fpscr, %0" : : "r"((uint32_t)mode) : "memory");
@@ -156,7 +157,14 @@ void rp_float_mode_leave(uint64_t saved) { set_fpcr(saved); }
 #else
 #include <fenv.h>
 
-rp_cpu rp_cpu_detect(void) { return (rp_cpu){0}; }
+/* A WebAssembly engine refuses a whole module whose instructions it lacks. */
+rp_cpu rp_cpu_detect(void) {
+#if defined(__wasm_simd128__)
+  return (rp_cpu){RP_CPU_SIMD128};
+#else
+  return (rp_cpu){0};
+#endif
+}
 
 /* Standard C cannot flush subnormals. */
 uint64_t rp_float_mode_enter(void) {

@@ -21,7 +21,8 @@ enum {
   RP_CPU_NEON = 1 << 10,    /* in 32 bits, with VFPv4's fused multiply-add */
   RP_CPU_NEON_FP16 = 1 << 11,
   RP_CPU_NEON_DOT = 1 << 12,
-  RP_CPU_NEON_I8MM = 1 << 13
+  RP_CPU_NEON_I8MM = 1 << 13,
+  RP_CPU_SIMD128 = 1 << 14
 };
 
 typedef struct rp_cpu {

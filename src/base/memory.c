@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "base/status.h"
+#include "base/pages.h"
 
 enum { FIRST_CHUNK_BYTES = 512, LARGEST_SHARED_CHUNK_BYTES = 32 * 1024, SCALAR_ALIGNMENT = 16 };
 
@@ -70,14 +70,13 @@ bool rp_budget_charge(size_t bytes, rp_budget **charged) {
   return false;
 }
 
-static void *take_aligned(size_t bytes) {
-  void *memory;
-  return posix_memalign(&memory, RP_ALIGNMENT, bytes) == 0 ? memory : NULL;
-}
+static void *take_aligned(size_t bytes) { return rp_aligned_malloc(RP_ALIGNMENT, bytes); }
 
 static void *take_zeroed(size_t bytes) { return calloc(bytes, 1); }
 
-static void *allocate(size_t wanted, size_t lead, void *(*take)(size_t)) {
+/* The memory starts `lead` bytes into the block, less whatever makes it a multiple of
+ * `alignment`. */
+static void *allocate(size_t wanted, size_t lead, size_t alignment, void *(*take)(size_t)) {
   const size_t bytes = rp_size_add(wanted, lead);
   rp_budget *budget;
   if (bytes > PTRDIFF_MAX) return out_of_memory(wanted);
@@ -87,15 +86,19 @@ static void *allocate(size_t wanted, size_t lead, void *(*take)(size_t)) {
     rp_budget_refund(budget, bytes);
     return out_of_memory(wanted);
   }
+  lead -= (uintptr_t)(start + lead) & (alignment - 1);
   ((block_header *)(start + lead))[-1] = (block_header){start, budget, bytes};
   RP_FORBID(start, lead);
   return start + lead;
 }
 
-void *rp_allocate(size_t bytes) { return allocate(bytes, RP_ALIGNMENT, take_aligned); }
+void *rp_allocate(size_t bytes) {
+  return allocate(bytes, (size_t)(RP_MALLOC_ALIGNS ? 1 : 2) * RP_ALIGNMENT, RP_ALIGNMENT,
+                  take_aligned);
+}
 
 void *rp_allocate_zeroed(size_t count, size_t size) {
-  return allocate(rp_size_multiply(count, size), ZEROED_LEAD_BYTES, take_zeroed);
+  return allocate(rp_size_multiply(count, size), ZEROED_LEAD_BYTES, 1, take_zeroed);
 }
 
 void rp_free(void *memory) {

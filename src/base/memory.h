@@ -21,7 +21,8 @@ void *rp_allocate_zeroed(size_t count, size_t size);
 
 void rp_free(void *memory);
 
-/* Like rp_allocate, but zeroed, outside any budget, and for code that releases it with free(). */
+/* Zeroed, outside any budget, and for code that releases it with free(). It is aligned as
+ * rp_aligned_malloc can. */
 void *rp_allocate_for_others(size_t bytes);
 
 /* A limit on the bytes that some allocations hold together. Any thread may use it. */

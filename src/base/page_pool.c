@@ -1,8 +1,6 @@
 #include "base/page_pool.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
+#include "base/pages.h"
 #include "base/system.h"
 
 enum {
@@ -14,11 +12,6 @@ enum {
    */
   SLOW_FAULT_NANOSECONDS = 1500 * 1000
 };
-
-/* Linux has this advice since 5.14, and refuses it before. */
-#ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE 23
-#endif
 
 typedef struct rp_page_region {
   struct rp_page_region *next;
@@ -34,9 +27,8 @@ static region *add_region(rp_page_pool *pool, size_t capacity) {
   region *made = rp_arena_take(&pool->heap, 1, sizeof *made);
   if (!made) return NULL;
   made->mapped_bytes = rp_size_add(capacity, 2 * (size_t)HUGE_PAGE_BYTES);
-  made->mapping =
-      mmap(NULL, made->mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (made->mapping == MAP_FAILED) {
+  made->mapping = rp_map_pages(made->mapped_bytes);
+  if (!made->mapping) {
     rp_error_set("out of memory: cannot allocate %zu bytes", capacity);
     return NULL;
   }
@@ -55,7 +47,7 @@ static void take_huge_pages(rp_page_pool *pool, size_t bytes, size_t expected) {
        at < end && rp_size_add(end - at, expected) >= HUGE_PAGE_BYTES && !pool->avoids_huge_pages;
        at += HUGE_PAGE_BYTES) {
     const uint64_t began = rp_nanoseconds();
-    const bool is_refused = madvise(last->start + at, HUGE_PAGE_BYTES, MADV_HUGEPAGE) != 0;
+    const bool is_refused = !rp_advise_huge_pages(last->start + at, HUGE_PAGE_BYTES);
     *(volatile char *)(last->start + at) = 0;
     pool->avoids_huge_pages = is_refused || rp_nanoseconds() - began > SLOW_FAULT_NANOSECONDS;
   }
@@ -66,7 +58,7 @@ void *rp_page_pool_take(rp_page_pool *pool, size_t bytes, size_t expected) {
   region *last = pool->regions;
   const bool fits = last && taken <= last->capacity - last->used;
   /* The heap often has that much which the process has freed, and which costs no page faults. */
-  if (!fits && rp_size_add(taken, pool->heap_bytes) <= HUGE_PAGE_BYTES) {
+  if (!RP_PAGES_ARE_LAZY || (!fits && rp_size_add(taken, pool->heap_bytes) <= HUGE_PAGE_BYTES)) {
     pool->heap_bytes += taken;
     return rp_arena_take(&pool->heap, 1, RP_MAX(bytes, RP_ALIGNMENT));
   }
@@ -83,8 +75,7 @@ void *rp_page_pool_take(rp_page_pool *pool, size_t bytes, size_t expected) {
   char *memory = last->start + last->used;
   RP_PERMIT(memory, bytes);
   /* With larger pages, a huge one is too large. */
-  if (sysconf(_SC_PAGESIZE) == PAGE_BYTES && !RP_GUARDS_MEMORY)
-    take_huge_pages(pool, taken, expected);
+  if (rp_page_bytes() == PAGE_BYTES && !RP_GUARDS_MEMORY) take_huge_pages(pool, taken, expected);
   last->used += taken;
   last->budget = budget;
   return memory;
@@ -93,14 +84,9 @@ void *rp_page_pool_take(rp_page_pool *pool, size_t bytes, size_t expected) {
 void rp_page_pool_release(rp_page_pool *pool) {
   for (const region *each = pool->regions; each; each = each->next) {
     RP_PERMIT(each->start, each->capacity);
-    munmap(each->mapping, each->mapped_bytes);
+    rp_unmap_pages(each->mapping, each->mapped_bytes);
     rp_budget_refund(each->budget, each->used);
   }
   rp_arena_release(&pool->heap);
   *pool = (rp_page_pool){0};
-}
-
-void rp_prefault(void *memory, size_t bytes) {
-  const size_t page = (size_t)sysconf(_SC_PAGESIZE), lead = (uintptr_t)memory % page;
-  if (bytes >= 2 * page) madvise((char *)memory - lead, lead + bytes, MADV_POPULATE_WRITE);
 }

@@ -20,8 +20,4 @@ void *rp_page_pool_take(rp_page_pool *pool, size_t bytes, size_t expected);
 
 void rp_page_pool_release(rp_page_pool *pool);
 
-/* Asks for the pages of memory that is about to be written, which is faster than a fault for each.
- * Any thread may call it. */
-void rp_prefault(void *memory, size_t bytes);
-
 #endif

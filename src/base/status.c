@@ -1,9 +1,8 @@
 #include "base/status.h"
 
-/* Room for a list of every operator that a model could lack. Longer messages are cut. */
-enum { MESSAGE_BYTES = 4096, PREFIX_BYTES = 512 };
+enum { PREFIX_BYTES = 512 };
 
-static _Thread_local char message[MESSAGE_BYTES];
+static _Thread_local char message[RP_MESSAGE_BYTES];
 
 const char *rp_error_message(void) { return message; }
 

@@ -1,46 +1,29 @@
-/* Files, shared libraries, the clock, entropy, locks and the environment: what a port to another
- * system replaces, together with thread_pool.c, watched_file.c and bus_guard.c. */
+/* Shared libraries, clocks, entropy, the environment, and what C libraries name differently.
+ *
+ * The headers of src/base are the same for every system. Its subfolders implement them, and
+ * cmake/system.cmake says which of those a system gets. All text, paths included, is UTF-8. */
 #ifndef RP_BASE_SYSTEM_H
 #define RP_BASE_SYSTEM_H
 
-#include <pthread.h>
-
 #include "base/status.h"
 
-/* Makes errno the message, and returns RP_SYSTEM_ERROR. */
-rp_status rp_system_error(void);
+/* For a function that a host finds by its name in a plug-in. */
+#if defined(_WIN32)
+#define RP_ENTRY_POINT __declspec(dllexport)
+#else
+#define RP_ENTRY_POINT __attribute__((visibility("default")))
+#endif
 
-/* Opens a file for reading, and fails unless its size fits the address space. Private to
- * src/base. */
-struct stat;
-rp_status rp_open_regular_file(const char *path, int *descriptor, struct stat *facts);
-
-typedef struct rp_mapping {
-  const uint8_t *bytes; /* NULL if nothing is mapped, as for an empty file */
-  size_t size;
-} rp_mapping;
-
-/* Maps a regular file for reading. It must be one that is only ever replaced whole. */
-rp_status rp_map_file(const char *path, rp_mapping *mapping);
-void rp_unmap_file(rp_mapping *mapping);
-
-/* Stands for one state of one file: any write to it gives another stamp. Never 0. */
-typedef uint64_t rp_file_stamp;
-rp_file_stamp rp_stamp_of(const struct stat *facts); /* private to src/base */
-
-/* Replaces a file atomically by these parts, and creates its folders. Only its owner can read it.
- * If `stamp` is not NULL, the file is on the disk when this returns, and that is its stamp. */
-rp_status rp_replace_file(const char *path, const rp_string *parts, size_t count,
-                          rp_file_stamp *stamp);
-
-/* Creates the folders of a file, and fails unless rp_replace_file could write there. */
-rp_status rp_check_writable(const char *path);
-
-bool rp_is_folder(const char *path);
-
-/* Puts the working folder before a relative path. `absolute` holds RP_PATH_BYTES. */
-enum { RP_PATH_BYTES = 4096 };
-rp_status rp_absolute_path(const char *path, char *absolute);
+/* The names by which OpenCL's library goes, the usual one first. */
+#if defined(_WIN32)
+#define RP_OPENCL_LIBRARIES "OpenCL.dll"
+#elif defined(__APPLE__)
+#define RP_OPENCL_LIBRARIES "/System/Library/Frameworks/OpenCL.framework/OpenCL"
+#elif defined(__ANDROID__)
+#define RP_OPENCL_LIBRARIES "libOpenCL.so", "libGLES_mali.so", "libPVROCL.so"
+#else
+#define RP_OPENCL_LIBRARIES "libOpenCL.so.1"
+#endif
 
 /* A shared library. It is never unloaded, since it may have registered callbacks elsewhere. */
 typedef struct rp_library rp_library;
@@ -53,6 +36,10 @@ rp_status rp_library_open_file(const char *path, rp_library **library);
 /* NULL if there is none. */
 rp_function *rp_library_function(rp_library *library, const char *name);
 
+/* The path of the library whose exported function of this name is among the callers. NULL if there
+ * is none, and always without glibc. */
+const char *rp_calling_library(const char *function);
+
 /* A monotonic clock, and a cheaper reading of it that may be ten milliseconds old. */
 uint64_t rp_nanoseconds(void);
 uint64_t rp_coarse_nanoseconds(void);
@@ -60,17 +47,15 @@ uint64_t rp_coarse_nanoseconds(void);
 /* Fills at most 256 bytes from the system's cryptographic random source. */
 rp_status rp_entropy(void *bytes, size_t count);
 
-/* An environment variable, or NULL if it is unset or empty. */
+/* An environment variable, or NULL if it is unset or empty. It lasts until this thread asks for
+ * another. */
 const char *rp_setting(const char *name);
 
-typedef pthread_t rp_thread_id;
-static inline rp_thread_id rp_this_thread(void) { return pthread_self(); }
-static inline bool rp_is_this_thread(rp_thread_id id) { return pthread_equal(id, pthread_self()); }
+/* strtod, with a decimal point whatever the program's locale is. It moves `text` past the number,
+ * and fails only if memory is short. */
+rp_status rp_read_real(const char **text, double *real);
 
-typedef pthread_mutex_t rp_lock;
-static inline void rp_lock_init(rp_lock *lock) { *lock = (rp_lock)PTHREAD_MUTEX_INITIALIZER; }
-static inline void rp_lock_enter(rp_lock *lock) { pthread_mutex_lock(lock); }
-static inline void rp_lock_leave(rp_lock *lock) { pthread_mutex_unlock(lock); }
-static inline void rp_lock_destroy(rp_lock *lock) { pthread_mutex_destroy(lock); }
+/* The first place where `wanted`, which is not empty, occurs in `text`, or NULL. */
+const char *rp_find_bytes(rp_string text, rp_string wanted);
 
 #endif

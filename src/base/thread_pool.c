@@ -1,13 +1,11 @@
 #include "base/thread_pool.h"
 
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 #include "base/cpu.h"
 #include "base/memory.h"
 #include "base/system.h"
+#include "base/threads.h"
 
 /* Waking a thread takes longer than many layers do, so an idle worker first spins this long. */
 enum { SPIN_NANOSECONDS = 300 * 1000, SPINS_BETWEEN_YIELDS = 256 };
@@ -16,7 +14,7 @@ typedef struct worker {
   /* Its unclaimed tasks: the first in the high half, the end in the low half. */
   _Alignas(RP_ALIGNMENT) _Atomic uint64_t share;
   rp_thread_pool *pool;
-  pthread_t thread;
+  rp_thread thread;
 } worker;
 
 /* The caller waits for tasks, never for workers, so one that is asleep or descheduled delays
@@ -32,10 +30,10 @@ struct rp_thread_pool {
   _Alignas(RP_ALIGNMENT) atomic_size_t unfinished;
   _Alignas(RP_ALIGNMENT) atomic_size_t sleepers;
   size_t started; /* workers 1 to `started` have a thread */
-  pid_t process;
+  uint64_t process;
   unsigned forks_seen;
-  pthread_mutex_t lock;
-  pthread_cond_t wake;
+  rp_lock lock;
+  rp_condition wake;
   worker workers[];
 };
 
@@ -73,68 +71,50 @@ static void await_round_after(rp_thread_pool *pool, unsigned seen) {
       if (atomic_load_explicit(&pool->round, memory_order_relaxed) != seen) return;
       rp_cpu_relax();
     }
-    sched_yield();
+    rp_thread_yield();
   } while (rp_nanoseconds() < deadline);
-  pthread_mutex_lock(&pool->lock);
+  rp_lock_enter(&pool->lock);
   atomic_fetch_add(&pool->sleepers, 1);
-  while (atomic_load(&pool->round) == seen) pthread_cond_wait(&pool->wake, &pool->lock);
+  while (atomic_load(&pool->round) == seen) rp_condition_wait(&pool->wake, &pool->lock);
   atomic_fetch_sub(&pool->sleepers, 1);
-  pthread_mutex_unlock(&pool->lock);
+  rp_lock_leave(&pool->lock);
 }
 
-static void *run_worker(void *argument) {
+static void run_worker(void *argument) {
   worker *self = argument;
   rp_thread_pool *pool = self->pool;
   for (;;) {
     const unsigned round = atomic_load(&pool->round);
-    if (atomic_load(&pool->stopping)) return NULL;
+    if (atomic_load(&pool->stopping)) return;
     work(pool, (size_t)(self - pool->workers));
     await_round_after(pool, round);
   }
 }
 
 /* After fork the workers are gone and the lock may stay locked, so the caller does all the work. */
-static bool has_workers(const rp_thread_pool *pool) { return getpid() == pool->process; }
+static bool has_workers(const rp_thread_pool *pool) { return rp_this_process() == pool->process; }
 
 static void start_round(rp_thread_pool *pool) {
   atomic_fetch_add(&pool->round, 1);
   if (atomic_load(&pool->sleepers) == 0 || !has_workers(pool)) return;
-  pthread_mutex_lock(&pool->lock);
-  pthread_cond_broadcast(&pool->wake);
-  pthread_mutex_unlock(&pool->lock);
+  rp_lock_enter(&pool->lock);
+  rp_condition_wake_all(&pool->wake);
+  rp_lock_leave(&pool->lock);
 }
 
-/* Every call checks for a fork, and getpid would add a fifth to the time of a tiny model. */
-static atomic_uint forks;
-
-static void count_fork(void) { forks++; }
-
-static void watch_forks(void) { pthread_atfork(NULL, NULL, count_fork); }
-
-static int start_workers(rp_thread_pool *pool) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_forks);
-  pool->forks_seen = forks;
-  pool->process = getpid();
-  pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-  pool->wake = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-  pool->started = 0;
+static rp_status start_workers(rp_thread_pool *pool) {
+  pool->forks_seen = rp_fork_count();
+  pool->process = rp_this_process();
+  rp_lock_init(&pool->lock);
+  rp_condition_init(&pool->wake);
   atomic_store(&pool->sleepers, 0);
-  /* Workers inherit a full mask, so the application's signals reach its own threads. SIGBUS
-   * belongs to the thread that faults; see bus_guard.h. */
-  sigset_t all, saved;
-  sigfillset(&all);
-  sigdelset(&all, SIGBUS);
-  pthread_sigmask(SIG_SETMASK, &all, &saved);
-  int error = 0;
-  while (!error && pool->started + 1 < pool->size) {
+  for (pool->started = 0; pool->started + 1 < pool->size; pool->started++) {
     worker *next = &pool->workers[pool->started + 1];
     next->pool = pool;
-    error = pthread_create(&next->thread, NULL, run_worker, next);
-    pool->started += !error;
+    next->thread = (rp_thread){.run = run_worker, .argument = next};
+    RP_TRY(rp_thread_start(&next->thread));
   }
-  pthread_sigmask(SIG_SETMASK, &saved, NULL);
-  return error;
+  return RP_OK;
 }
 
 rp_status rp_thread_pool_create(size_t threads, rp_thread_pool **pool) {
@@ -143,17 +123,18 @@ rp_status rp_thread_pool_create(size_t threads, rp_thread_pool **pool) {
   RP_HAVE(made);
   memset(made, 0, bytes);
   made->size = threads;
-  const int error = start_workers(made);
-  if (error) {
+  if (start_workers(made) != RP_OK) {
     rp_thread_pool_destroy(made);
-    return RP_FAIL(RP_SYSTEM_ERROR, "cannot start %zu threads: %s", threads, strerror(error));
+    rp_error_prefix("cannot start %zu threads: ", threads);
+    return RP_SYSTEM_ERROR;
   }
   *pool = made;
   return RP_OK;
 }
 
+/* Every call comes here, and a system call would add a fifth to the time of a tiny model. */
 void rp_thread_pool_revive(rp_thread_pool *pool) {
-  if (pool && pool->forks_seen != forks) start_workers(pool);
+  if (pool && pool->forks_seen != rp_fork_count()) start_workers(pool);
 }
 
 void rp_thread_pool_destroy(rp_thread_pool *pool) {
@@ -161,9 +142,9 @@ void rp_thread_pool_destroy(rp_thread_pool *pool) {
   if (has_workers(pool)) {
     atomic_store(&pool->stopping, true);
     start_round(pool);
-    for (size_t i = 1; i <= pool->started; i++) pthread_join(pool->workers[i].thread, NULL);
-    pthread_cond_destroy(&pool->wake);
-    pthread_mutex_destroy(&pool->lock);
+    for (size_t i = 1; i <= pool->started; i++) rp_thread_join(&pool->workers[i].thread);
+    rp_condition_destroy(&pool->wake);
+    rp_lock_destroy(&pool->lock);
   }
   rp_free(pool);
 }
@@ -181,7 +162,7 @@ bool rp_thread_pool_run(rp_thread_pool *pool, size_t count, rp_task *task, const
   work(pool, 0);
   uint64_t spins = 0;
   while (atomic_load(&pool->unfinished) != 0) {
-    if (++spins % SPINS_BETWEEN_YIELDS == 0) sched_yield();
+    if (++spins % SPINS_BETWEEN_YIELDS == 0) rp_thread_yield();
     rp_cpu_relax();
   }
   return spins > 0;

@@ -1,12 +1,21 @@
-/* The contents of a file that others may overwrite or truncate at any time. A small file is
- * read. A large one is mapped: its bytes then change with the file, and read as zeros beyond its
+/* The contents of a file that others may overwrite or truncate at any time. A small file is read.
+ * On Linux a large one is mapped: its bytes then change with the file, and read as zeros beyond its
  * end, so a reader checks afterwards whether it has changed. Renaming or deleting a file is no
- * change. */
+ * change. Windows maps it and keeps writers out, and other systems read it. */
 #ifndef RP_BASE_WATCHED_FILE_H
 #define RP_BASE_WATCHED_FILE_H
 
-#include "base/bus_guard.h"
-#include "base/system.h"
+#include "base/files.h"
+
+typedef struct rp_mapping {
+  const uint8_t *bytes; /* NULL for an empty file */
+  size_t size;
+} rp_mapping;
+
+/* Offsets within some memory. */
+typedef struct rp_extent {
+  size_t start, end;
+} rp_extent;
 
 typedef struct rp_watched_file {
   rp_mapping contents;

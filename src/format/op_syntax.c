@@ -1,8 +1,9 @@
 #include "format/op_syntax.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <stdlib.h>
+
+#include "base/system.h"
 
 #define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
 #define UPPER_CASE "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -67,15 +68,9 @@ static bool read_type(const char **text, int64_t *type) {
   return true;
 }
 
-/* The program's locale may have a decimal comma. */
 static rp_status read_real(const char **text, double *real) {
-  const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (!plain) return RP_FAIL(RP_OUT_OF_MEMORY, "out of memory: cannot make a locale");
-  const locale_t previous = uselocale(plain);
   const char *start = *text;
-  *real = strtod(start, (char **)text);
-  uselocale(previous);
-  freelocale(plain);
+  RP_TRY(rp_read_real(text, real));
   return *text != start ? RP_OK : RP_INVALID;
 }
 

@@ -1,11 +1,22 @@
 #include "gpu/opencl.h"
 
+#include "base/arithmetic.h"
 #include "base/system.h"
 
-rp_status rp_opencl_load(rp_opencl *cl) {
+/* The failure that is reported is that of the usual name. */
+static rp_status open_library(rp_library **library) {
+  static const char *const names[] = {RP_OPENCL_LIBRARIES};
   const char *chosen = rp_setting("REDPOLL_OPENCL_LIBRARY");
+  if (chosen) return rp_library_open(chosen, library);
+  for (size_t i = 0; i < RP_LENGTH(names); i++) {
+    if (rp_library_open(names[i], library) == RP_OK) return RP_OK;
+  }
+  return rp_library_open(names[0], library);
+}
+
+rp_status rp_opencl_load(rp_opencl *cl) {
   rp_library *library;
-  RP_TRY(rp_library_open(chosen ? chosen : "libOpenCL.so.1", &library));
+  RP_TRY(open_library(&library));
   const char *missing = NULL;
 #define LOAD(result, name, ...)                                                \
   cl->name = (result(*)(__VA_ARGS__))rp_library_function(library, "cl" #name); \

@@ -4,7 +4,7 @@
 #ifndef RP_GRAPH_DIGEST_MEMO_H
 #define RP_GRAPH_DIGEST_MEMO_H
 
-#include "base/system.h"
+#include "base/files.h"
 
 /* A stamp of 0 is never known, nor kept. */
 bool rp_recall_digest(const char *memo, rp_file_stamp stamp, uint64_t *digest);

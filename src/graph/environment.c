@@ -5,7 +5,7 @@ enum { WORK_PER_POLL = 50, LONGEST_POLL_NANOSECONDS = 250 * 1000 * 1000 };
 
 void rp_poll_if_due(rp_environment *environment) {
   rp_poll *poll = &environment->poll;
-  if (!rp_is_this_thread(poll->caller) || rp_coarse_nanoseconds() < poll->due) return;
+  if (poll->caller != rp_this_thread() || rp_coarse_nanoseconds() < poll->due) return;
   if (environment->is_cancelled) return;
   const uint64_t start = rp_nanoseconds(), own_mode = rp_float_mode_enter();
   rp_float_mode_leave(poll->callers_float_mode);

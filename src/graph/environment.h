@@ -3,6 +3,8 @@
 #define RP_GRAPH_ENVIRONMENT_H
 
 #include <stdatomic.h>
+#include "base/system.h"
+#include "base/threads.h"
 
 #include "base/cpu.h"
 #include "base/thread_pool.h"

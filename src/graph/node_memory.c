@@ -1,5 +1,7 @@
 #include "graph/node_memory.h"
 
+#include "base/pages.h"
+
 #include "graph/tasks.h"
 #include "graph/tiled_group.h"
 #include "graph/weight_file.h"

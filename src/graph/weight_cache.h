@@ -3,6 +3,7 @@
 #define RP_GRAPH_WEIGHT_CACHE_H
 
 #include "base/page_pool.h"
+#include "base/threads.h"
 #include "base/watched_file.h"
 
 /* Everything that decides the packed bytes. Zero it before filling it in. Only `sources` may hold

@@ -1,16 +1,16 @@
 /* A plug-in's entry points, one for each host. They share a file so that the linker takes all of
  * them or none. */
+#include "base/system.h"
 #include "hosts/litert/delegate.h"
 #include "hosts/plugin.h"
 #include "hosts/tensorflow/registration.h"
 
-#define EXPORTED __attribute__((visibility("default")))
-
-EXPORTED const rp_plugin *redpoll_plugin(void);
-EXPORTED TfLiteDelegate *tflite_plugin_create_delegate(const char *const *keys,
-                                                       const char *const *values, size_t count,
-                                                       void (*report)(const char *message));
-EXPORTED void tflite_plugin_destroy_delegate(TfLiteDelegate *delegate);
+RP_ENTRY_POINT const rp_plugin *redpoll_plugin(void);
+RP_ENTRY_POINT TfLiteDelegate *tflite_plugin_create_delegate(const char *const *keys,
+                                                             const char *const *values,
+                                                             size_t count,
+                                                             void (*report)(const char *message));
+RP_ENTRY_POINT void tflite_plugin_destroy_delegate(TfLiteDelegate *delegate);
 
 const char rp_plugin_adapters = 0;
 

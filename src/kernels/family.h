@@ -27,15 +27,16 @@
  * that are not built, even when they do not optimise. */
 #define RP_DECLARE_RECORDS(name, set)                                                          \
   extern const rp_##name##_kernels RP_FOR_EACH_ISA(RP_RECORD_NAME, name) rp_##name##_portable; \
+  enum { RP_SET_OF_##name = (set) };                                                           \
   static inline const rp_##name##_kernels *rp_##name##_kernels_for(rp_cpu cpu) {               \
-    enum { SMALLEST_SET = (set) };                                                             \
     RP_FOR_EACH_ISA(RP_TRY_RECORD, name)                                                       \
     return &rp_##name##_portable;                                                              \
   }
 #define RP_RECORD_NAME(family, isa, name, families, needs) rp_##family##_##isa,
-#define RP_TRY_RECORD(family, isa, name, families, needs)                  \
-  if (RP_IS_BUILT(isa) && (int)RP_##families##_FAMILIES >= SMALLEST_SET) { \
-    if (rp_cpu_has(cpu, needs)) return &rp_##family##_##isa;               \
+#define RP_HAS_FAMILY(families, family) ((int)RP_##families##_FAMILIES >= (int)RP_SET_OF_##family)
+#define RP_TRY_RECORD(family, isa, name, families, needs)    \
+  if (RP_IS_BUILT(isa) && RP_HAS_FAMILY(families, family)) { \
+    if (rp_cpu_has(cpu, needs)) return &rp_##family##_##isa; \
   }
 
 #endif

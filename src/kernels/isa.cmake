@@ -2,9 +2,17 @@
 # processor. The definitions choose the primitives in simd/. An ISA with an INSTRUCTION is left out
 # if the assembler lacks that.
 
+# Zig and Apple's Clang each read -march in their own way, but every Clang takes this.
+function(clang_features result)
+  list(TRANSFORM ARGN PREPEND "SHELL:-Xclang -target-feature -Xclang +")
+  set(${result} ${ARGN} PARENT_SCOPE)
+endfunction()
+
 redpoll_add_isa(portable FAMILIES ALL VECTOR_BYTES 16)
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+if(EMSCRIPTEN)
+  redpoll_add_isa(simd128 FAMILIES ALL VECTOR_BYTES 16 DEFINE RP_SIMD128)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   set(avx2_flags -mavx2 -mfma -mf16c -mprfchw)
   set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
   redpoll_add_isa(sse4 FAMILIES ALL VECTOR_BYTES 16 DEFINE RP_SSE4 FLAGS -msse4.1)
@@ -19,8 +27,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
   # For x86, GCC does not interleave independent chains of instructions unless asked.
   set_property(SOURCE src/kernels/templates/unary.c PROPERTY COMPILE_OPTIONS
                $<$<C_COMPILER_ID:GNU>:-fschedule-insns>)
-elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
-       AND CMAKE_SYSTEM_NAME MATCHES "Linux|Android")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     # An in-order core stalls when each load reuses the register of the one before.
     set(neon_flags -frename-registers)
@@ -28,23 +35,33 @@ elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
     set_property(SOURCE src/kernels/templates/gemm_f32.c src/kernels/templates/dot/gemm_i8.c
                  src/kernels/templates/dot/gemm_f16.c
                  PROPERTY COMPILE_OPTIONS -fno-schedule-insns -fno-tree-ter)
+    set(dot_flags -march=armv8.2-a+fp16+dotprod)
+    set(i8mm_flags -march=armv8.2-a+fp16+dotprod+i8mm)
+  else()
+    clang_features(dot_flags v8.2a fullfp16 dotprod)
+    clang_features(i8mm_flags v8.2a fullfp16 dotprod i8mm)
   endif()
   redpoll_add_isa(neon FAMILIES ALL VECTOR_BYTES 16 DEFINE RP_NEON FLAGS ${neon_flags})
   redpoll_add_isa(neondot FAMILIES DOT VECTOR_BYTES 16 DEFINE RP_NEON RP_NEON_DOT
-                  FLAGS ${neon_flags} -march=armv8.2-a+fp16+dotprod)
+                  FLAGS ${neon_flags} ${dot_flags})
   redpoll_add_isa(neoni8mm FAMILIES MATRIX VECTOR_BYTES 16 DEFINE RP_NEON RP_NEON_DOT RP_NEON_I8MM
-                  FLAGS ${neon_flags} -march=armv8.2-a+fp16+dotprod+i8mm INSTRUCTION "smmla v0.4s, v1.16b, v2.16b")
+                  FLAGS ${neon_flags} ${i8mm_flags} INSTRUCTION "smmla v0.4s, v1.16b, v2.16b")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^arm|aarch64" AND CMAKE_SIZEOF_VOID_P EQUAL 4
-       AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  redpoll_add_isa(neon FAMILIES ALL VECTOR_BYTES 16 DEFINE RP_NEON
-                  FLAGS -march=armv7-a -marm -mfpu=neon-vfpv4 -fno-schedule-insns
-                  INSTRUCTION "vfma.f32 q0, q1, q2" HEADER arm_neon.h)
+       AND CMAKE_SYSTEM_NAME MATCHES "Linux|Android")
   # 32-bit NEON flushes subnormal numbers, so GCC uses it for float expressions only with the first
-  # flag; the others take back the rest of its meaning. Families that compare or convert in plain C
-  # must keep subnormals, and do without. Only those that are all arithmetic get the definition.
+  # of `flags`; the others take back the rest of its meaning. Families that compare or convert must
+  # keep subnormals, and do without. Only those that are all arithmetic get the definition.
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    set(neon_flags -march=armv7-a -marm -mfpu=neon-vfpv4 -fno-schedule-insns)
+    set(flags -funsafe-math-optimizations -fno-associative-math -fno-reciprocal-math -fsigned-zeros
+              -ftrapping-math)
+  else()
+    clang_features(neon_flags v7 neon vfp4 d32)
+    set(flags "")
+  endif()
+  redpoll_add_isa(neon FAMILIES ALL VECTOR_BYTES 16 DEFINE RP_NEON FLAGS ${neon_flags}
+                  INSTRUCTION "vfma.f32 q0, q1, q2" HEADER arm_neon.h)
   set(in_neon "$<STREQUAL:$<TARGET_PROPERTY:NAME>,kernels_neon>")
-  set(flags -funsafe-math-optimizations -fno-associative-math -fno-reciprocal-math -fsigned-zeros
-            -ftrapping-math)
   list(TRANSFORM flags REPLACE ".+" "$<${in_neon}:\\0>")
   set(sources ${ALL_sources})
   list(FILTER sources EXCLUDE REGEX "/(arg_max|convert|fold)\\.c$")

@@ -21,6 +21,8 @@ enum { RP_ARM_V8_2 = RP_CPU_NEON | RP_CPU_NEON_FP16 | RP_CPU_NEON_DOT };
   X(arg, neon,     "neon",     ALL,    RP_CPU_NEON)
 #elif defined(__arm__)
 #define RP_FOR_EACH_ISA(X, arg) X(arg, neon, "neon", ALL, RP_CPU_NEON)
+#elif defined(__wasm__)
+#define RP_FOR_EACH_ISA(X, arg) X(arg, simd128, "simd128", ALL, RP_CPU_SIMD128)
 #else
 enum {
   RP_X86_V3 = RP_CPU_SSE4_1 | RP_CPU_AVX2 | RP_CPU_FMA,

@@ -5,11 +5,10 @@ void rp_report_text(const rp_reporter *reporter, const char *format, va_list arg
     reporter->report(reporter->user_data, format, arguments);
     return;
   }
-  flockfile(stderr);
-  fputs("ERROR: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
-  funlockfile(stderr);
+  /* One call keeps the lines of several threads apart. */
+  char text[RP_MESSAGE_BYTES];
+  vsnprintf(text, sizeof text, format, arguments);
+  fprintf(stderr, "ERROR: %s\n", text);
 }
 
 __attribute__((format(printf, 2, 3))) static void report_formatted(const rp_reporter *reporter,

@@ -1,16 +1,20 @@
 # The C tests. Those of the two APIs link to the shared libraries, as a user's program does.
 
-find_library(CMOCKA_LIBRARY cmocka REQUIRED)
-
 add_library(test_support STATIC support.c tiny_model.c)
-target_link_libraries(test_support PUBLIC ${CMOCKA_LIBRARY} Threads::Threads m)
+target_link_libraries(test_support PUBLIC ${system_libraries})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(test_support PUBLIC
                            DEMO_MODEL="${PROJECT_SOURCE_DIR}/examples/digits/digits_int8.tflite")
 
+add_custom_target(c_tests)
 function(redpoll_add_test name)
   add_executable(test_${name} test_${name}.c)
+  add_dependencies(c_tests test_${name})
   target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
+  if(WIN32)
+    # Windows finds libraries beside the program.
+    set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  endif()
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT REDPOLL_CPUS=8)
 endfunction()
@@ -25,10 +29,17 @@ target_link_libraries(test_concurrency PRIVATE redpoll)
 target_sources(test_tflite_api PRIVATE tflite_layout.c)
 target_compile_definitions(test_tflite_delegates PRIVATE PLUGIN="$<TARGET_FILE:split_words>")
 add_dependencies(test_tflite_delegates split_words)
-foreach(name allocations allowance arena_layout exhaustion flexbuffer half thread_pool)
+foreach(name arena_layout flexbuffer half system thread_pool)
   redpoll_add_test(${name} redpoll_static redpoll_internals)
 endforeach()
 
+# These need Linux's control groups, or a linker that can wrap functions.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  return()
+endif()
+foreach(name allocations allowance exhaustion)
+  redpoll_add_test(${name} redpoll_static redpoll_internals)
+endforeach()
 foreach(function malloc calloc realloc posix_memalign aligned_alloc mmap qsort)
   target_link_options(test_allocations PRIVATE LINKER:--wrap=${function})
 endforeach()

@@ -73,7 +73,7 @@ static void assert_no_allocations(const char *path, int warm_up_calls) {
     const size_t counted = allocations_in_calls(read_file(path), threads, warm_up_calls);
     REQUIRE(counted == 0, "%s on %d threads allocated %zu times", path, threads, counted);
   }
-  print_message("no allocations%s: %s\n", warm_up_calls ? " after warming up" : "", path);
+  fprintf(stderr, "no allocations%s: %s\n", warm_up_calls ? " after warming up" : "", path);
 }
 
 TEST(the_counter_sees_both_of_the_librarys_allocators) {
@@ -104,10 +104,5 @@ TEST(calls_allocate_nothing) {
 
 int main(int argc, char **argv) {
   arguments = argv + (argc > 0);
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(the_counter_sees_both_of_the_librarys_allocators),
-      cmocka_unit_test(the_counter_sees_a_call_that_allocates_until_it_is_warm),
-      cmocka_unit_test(calls_allocate_nothing),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return run_tests();
 }

@@ -9,7 +9,8 @@
 
 #include "api/handles.h"
 #include "base/allowance.h"
-#include "base/topology.h"
+#include "base/linux/control_groups.h"
+#include "base/linux/topology.h"
 #include "opened.h"
 
 static void write_file(const char *path, const char *text) {
@@ -85,12 +86,12 @@ TEST(no_more_threads_start_than_may_run) {
   CPU_ZERO(&one);
   CPU_SET((size_t)sched_getcpu(), &one);
   assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
-  unsetenv("REDPOLL_CPUS");
+  set_variable("REDPOLL_CPUS", NULL);
   assert_int_equal(threads_for(5), 1);
-  setenv("REDPOLL_CPUS", "3", 1);
+  set_variable("REDPOLL_CPUS", "3");
   assert_int_equal(threads_for(5), 3);
   assert_int_equal(threads_for(2), 2);
-  setenv("REDPOLL_CPUS", "all", 1);
+  set_variable("REDPOLL_CPUS", "all");
   size_t count;
   assert_fails(rp_allowed_processors(&count), RP_INVALID, "REDPOLL_CPUS is \"all\"");
 }
@@ -103,13 +104,6 @@ static int remove_entry(const char *path, const struct stat *about, int kind, st
 int main(void) {
   char folder[] = P_tmpdir "/redpoll-groups-XXXXXX";
   if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(the_tightest_ancestor_counts_in_version_2),
-      cmocka_unit_test(a_container_finds_its_group_at_the_root_in_version_1),
-      cmocka_unit_test(a_shared_cache_is_divided_among_its_cores),
-      cmocka_unit_test(little_cores_are_told_by_their_capacity_or_their_list),
-      cmocka_unit_test(no_more_threads_start_than_may_run),
-  };
-  const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+  const int failures = run_tests();
   return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) != 0 || failures;
 }

@@ -94,12 +94,4 @@ TEST(an_overflow_shows_in_the_total) {
   assert_true(total == SIZE_MAX);
 }
 
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(live_buffers_never_overlap_and_little_is_wasted),
-      cmocka_unit_test(a_huge_graph_reuses_memory_without_overlaps),
-      cmocka_unit_test(a_chain_needs_room_for_two),
-      cmocka_unit_test(an_overflow_shows_in_the_total),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_tests(); }

@@ -136,10 +136,5 @@ TEST(threads_that_clash_in_the_tflite_api_leave_it_whole) {
 int main(int count, char **arguments) {
   static char *by_default[] = {DEMO_MODEL, NULL};
   models = count > 1 ? arguments + 1 : by_default;
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(interpreters_on_several_threads_outlive_their_model),
-      cmocka_unit_test(a_second_thread_in_an_interpreter_gets_an_error),
-      cmocka_unit_test(threads_that_clash_in_the_tflite_api_leave_it_whole),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return run_tests();
 }

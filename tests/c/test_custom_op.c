@@ -180,13 +180,4 @@ TEST(a_wrong_operator_is_refused) {
   close_model(&it);
 }
 
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(it_reads_attributes_and_sizes_its_output_on_each_call),
-      cmocka_unit_test(wrong_attributes_are_named),
-      cmocka_unit_test(wrong_tensors_are_named),
-      cmocka_unit_test(it_takes_precedence_over_redpolls_own),
-      cmocka_unit_test(a_wrong_operator_is_refused),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_tests(); }

@@ -46,10 +46,4 @@ TEST(with_damaged_bytes) {
   assert_in_range(ran, DAMAGED_COPIES / 10, DAMAGED_COPIES * 9 / 10);
 }
 
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(cut_short_at_every_length),
-      cmocka_unit_test(with_damaged_bytes),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_tests(); }

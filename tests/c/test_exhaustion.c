@@ -161,11 +161,10 @@ TEST(each_failure_is_survived) {
     models += counted > 0;
   }
   if (*arguments)
-    print_message("%ld failures in %ld models that ran to their end\n", requests, models);
+    fprintf(stderr, "%ld failures in %ld models that ran to their end\n", requests, models);
 }
 
 int main(int argc, char **argv) {
   arguments = argv + (argc > 0);
-  const struct CMUnitTest tests[] = {cmocka_unit_test(each_failure_is_survived)};
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return run_tests();
 }

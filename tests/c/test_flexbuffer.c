@@ -103,13 +103,4 @@ TEST(several_damaged_bytes_are_read_or_refused) {
   assert_in_range(refused, 1, COPIES - 1);
 }
 
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(it_finds_each_kind),
-      cmocka_unit_test(no_bytes_are_an_empty_map_and_a_number_is_no_map),
-      cmocka_unit_test(a_map_that_lacks_either_end_is_refused),
-      cmocka_unit_test(any_value_of_any_byte_is_read_or_refused),
-      cmocka_unit_test(several_damaged_bytes_are_read_or_refused),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_tests(); }

@@ -62,12 +62,4 @@ TEST(every_bfloat16_converts_exactly) { check_values(&bfloat); }
 TEST(float16_rounds_to_nearest_even) { check_rounding(&half); }
 TEST(bfloat16_rounds_to_nearest_even) { check_rounding(&bfloat); }
 
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(every_float16_converts_exactly),
-      cmocka_unit_test(every_bfloat16_converts_exactly),
-      cmocka_unit_test(float16_rounds_to_nearest_even),
-      cmocka_unit_test(bfloat16_rounds_to_nearest_even),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_tests(); }

@@ -214,12 +214,12 @@ TEST(wrong_options_are_named) {
 }
 
 TEST(redpoll_isa_caps_the_isa_or_is_refused) {
-  setenv("REDPOLL_ISA", "portable", 1);
+  set_variable("REDPOLL_ISA", "portable");
   const opened it = open_model(gather_model(RP_FLOAT32), NULL);
-  setenv("REDPOLL_ISA", "sse9", 1);
+  set_variable("REDPOLL_ISA", "sse9");
   rp_interpreter *other;
   const rp_status status = rp_interpreter_create(it.model, NULL, &other);
-  unsetenv("REDPOLL_ISA");
+  set_variable("REDPOLL_ISA", NULL);
   assert_fails(status, RP_INVALID, "REDPOLL_ISA is \"sse9\"");
   assert_string_equal(rp_interpreter_isa(it.interpreter), "portable");
   close_model(&it);
@@ -303,21 +303,4 @@ TEST(the_callers_floating_point_mode_is_kept_and_changes_no_result) {
   close_model(&failing);
 }
 
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_model_describes_itself),
-      cmocka_unit_test(null_handles_give_errors_or_nothing),
-      cmocka_unit_test(other_null_arguments_give_errors),
-      cmocka_unit_test(numbers_out_of_range_give_errors_or_nothing),
-      cmocka_unit_test(a_runner_works_after_a_wrong_input),
-      cmocka_unit_test(a_runner_works_after_a_wrong_shape),
-      cmocka_unit_test(a_resize_clears_its_input_and_keeps_the_others_and_the_views),
-      cmocka_unit_test(strings_go_in_and_out),
-      cmocka_unit_test(options_may_be_shorter_or_longer),
-      cmocka_unit_test(wrong_options_are_named),
-      cmocka_unit_test(redpoll_isa_caps_the_isa_or_is_refused),
-      cmocka_unit_test(a_buffer_may_start_at_any_address),
-      cmocka_unit_test(the_callers_floating_point_mode_is_kept_and_changes_no_result),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_tests(); }

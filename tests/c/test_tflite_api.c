@@ -150,9 +150,9 @@ TEST(a_model_with_an_unknown_operator_shows_its_inputs_but_does_not_run) {
 
 TEST(a_bad_redpoll_isa_reaches_the_reporter) {
   client it;
-  setenv("REDPOLL_ISA", "sse9", 1);
+  set_variable("REDPOLL_ISA", "sse9");
   open_client(&it, gather_model(RP_FLOAT32), 1);
-  unsetenv("REDPOLL_ISA");
+  set_variable("REDPOLL_ISA", NULL);
   assert_null(it.interpreter);
   assert_contains(it.message, "REDPOLL_ISA is \"sse9\"");
   close_client(&it);
@@ -241,21 +241,4 @@ TEST(a_clone_owns_its_parts) {
   TfLiteTensorFree(&second);
 }
 
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(types_have_the_stock_numbers),
-      cmocka_unit_test(a_file_describes_itself_and_runs),
-      cmocka_unit_test(any_thread_count_works),
-      cmocka_unit_test(null_handles_give_errors_or_nothing),
-      cmocka_unit_test(mistakes_are_reported_and_the_interpreter_works_afterwards),
-      cmocka_unit_test(a_tensor_keeps_its_address_through_a_resize),
-      cmocka_unit_test(strings_are_set_after_a_realloc_and_are_checked),
-      cmocka_unit_test(a_string_inputs_data_and_dimensions_can_be_replaced),
-      cmocka_unit_test(inputs_and_outputs_can_lie_in_the_callers_memory),
-      cmocka_unit_test(a_clone_owns_its_parts),
-      cmocka_unit_test(a_bad_model_reaches_the_reporter),
-      cmocka_unit_test(a_model_with_an_unknown_operator_shows_its_inputs_but_does_not_run),
-      cmocka_unit_test(a_bad_redpoll_isa_reaches_the_reporter),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_tests(); }

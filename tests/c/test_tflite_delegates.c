@@ -1,6 +1,4 @@
 /* Delegates in TensorFlow Lite's C API: ours choose options, and others are refused. */
-#include <dirent.h>
-
 #include "tensorflow/lite/delegates/external/external_delegate.h"
 #include "tensorflow/lite/delegates/gpu/delegate.h"
 #include "tensorflow/lite/delegates/xnnpack/xnnpack_delegate.h"
@@ -11,15 +9,6 @@ static void open_with_delegate(client *it, bytes file, TfLiteDelegate *delegate)
   TfLiteInterpreterOptionsAddDelegate(options, delegate);
   open_client_with(it, file, TfLiteInterpreterOptionsCopy(options));
   TfLiteInterpreterOptionsDelete(options);
-}
-
-static int count_threads(void) {
-  int count = 0;
-  DIR *tasks = opendir("/proc/self/task");
-  REQUIRE(tasks, "there is no list of threads");
-  for (const struct dirent *entry; (entry = readdir(tasks));) count += entry->d_name[0] != '.';
-  closedir(tasks);
-  return count;
 }
 
 TEST(the_xnnpack_delegate_chooses_the_threads_before_or_after_creation) {
@@ -53,9 +42,8 @@ static void run_digits_with(TfLiteDelegate *delegate) {
 }
 
 TEST(the_xnnpack_delegate_names_a_weight_cache_only_through_our_header) {
-  char folder[] = P_tmpdir "/redpoll-cache-XXXXXX", path[sizeof folder + 8];
-  REQUIRE(mkdtemp(folder), "cannot make a folder");
-  snprintf(path, sizeof path, "%s/weights", folder);
+  const char *path = "delegate.weights";
+  remove(path);
   TfLiteXNNPackDelegateOptions options = TfLiteXNNPackDelegateOptionsDefault();
   options.weight_cache_file_path = path;
   /* The parentheses call the function as a program with another header does. */
@@ -63,10 +51,7 @@ TEST(the_xnnpack_delegate_names_a_weight_cache_only_through_our_header) {
   assert_int_not_equal(remove(path), 0);
   run_digits_with(TfLiteXNNPackDelegateCreate(&options));
   assert_int_equal(remove(path), 0);
-  char digests[sizeof path + 8];
-  snprintf(digests, sizeof digests, "%s.digests", path);
-  remove(digests);
-  assert_int_equal(remove(folder), 0);
+  remove("delegate.weights.digests");
 }
 
 TEST(a_caller_built_for_the_shortest_xnnpack_options_keeps_its_memory) {
@@ -86,15 +71,15 @@ TEST(the_gpu_delegate_without_a_device_leaves_all_to_the_cpu) {
   const TfLiteGpuDelegateOptionsV2 options = TfLiteGpuDelegateOptionsV2Default();
   TfLiteDelegate *delegate = TfLiteGpuDelegateV2Create(&options);
   client it;
-  setenv("REDPOLL_OPENCL_LIBRARY", "absent.so", 1);
+  set_variable("REDPOLL_OPENCL_LIBRARY", "absent.so");
   open_with_delegate(&it, gather_model(RP_FLOAT32), delegate);
   assert_gathers(&it);
   close_client(&it);
   /* Only the OpenCL back end reads this. */
-  setenv("REDPOLL_OPENCL_KERNELS", "odd", 1);
+  set_variable("REDPOLL_OPENCL_KERNELS", "odd");
   open_with_delegate(&it, gather_model(RP_FLOAT32), delegate);
   assert_contains(it.message, "REDPOLL_OPENCL_KERNELS");
-  unsetenv("REDPOLL_OPENCL_KERNELS");
+  set_variable("REDPOLL_OPENCL_KERNELS", NULL);
   close_client(&it);
   TfLiteGpuDelegateV2Delete(delegate);
 }
@@ -143,14 +128,4 @@ TEST(any_other_delegate_is_refused) {
   TfLiteOpaqueDelegateDelete(opaque);
 }
 
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(the_xnnpack_delegate_chooses_the_threads_before_or_after_creation),
-      cmocka_unit_test(the_xnnpack_delegate_names_a_weight_cache_only_through_our_header),
-      cmocka_unit_test(a_caller_built_for_the_shortest_xnnpack_options_keeps_its_memory),
-      cmocka_unit_test(the_gpu_delegate_without_a_device_leaves_all_to_the_cpu),
-      cmocka_unit_test(a_plugin_is_an_external_delegate_before_or_after_creation),
-      cmocka_unit_test(any_other_delegate_is_refused),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_tests(); }

@@ -20,8 +20,12 @@ typedef struct counter {
   int step, temporary;
 } counter;
 
+static int live_counters;
+
 static void *init_counter(TfLiteContext *context, const char *options, size_t length) {
-  counter *self = test_calloc(1, sizeof *self);
+  counter *self = calloc(1, sizeof *self);
+  REQUIRE(self, "out of memory");
+  live_counters++;
   self->step = length ? options[0] : 0;
   /* More than fit without moving the others. */
   context->AddTensors(context, 100, &self->temporary);
@@ -30,7 +34,8 @@ static void *init_counter(TfLiteContext *context, const char *options, size_t le
 
 static void free_counter(TfLiteContext *context, void *self) {
   (void)context;
-  test_free(self);
+  free(self);
+  live_counters--;
 }
 
 static TfLiteStatus prepare_counter(TfLiteContext *context, TfLiteNode *node) {
@@ -290,15 +295,7 @@ TEST(an_operator_from_a_resolver_reads_and_writes_strings) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_registration_runs_with_options_temporaries_and_resizes),
-      cmocka_unit_test(a_kernel_can_replace_a_builtin),
-      cmocka_unit_test(a_resolver_can_give_the_oldest_form),
-      cmocka_unit_test(nothing_is_read_beyond_an_old_registration),
-      cmocka_unit_test(a_registration_without_callbacks_leads_to_its_operator),
-      cmocka_unit_test(a_kernels_failures_name_the_cause_and_the_node),
-      cmocka_unit_test(an_operator_sizes_its_output_as_it_runs),
-      cmocka_unit_test(an_operator_from_a_resolver_reads_and_writes_strings),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  const int code = run_tests();
+  assert_int_equal(live_counters, 0);
+  return code;
 }

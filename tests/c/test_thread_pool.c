@@ -1,18 +1,21 @@
-/* The thread pool. Tasks only count, because cmocka's assertions belong to the main thread. */
+/* The thread pool. Tasks only count, and the main thread judges. */
 #include <float.h>
-#include <sched.h>
 #include <stdatomic.h>
+
+#if !defined(_WIN32)
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#endif
 
 #include "base/cpu.h"
 #include "base/system.h"
 #include "base/thread_pool.h"
+#include "base/threads.h"
 #include "support.h"
 
-enum { MOST_TASKS = 1000, MOST_THREADS = 7, LONGER_THAN_A_SPIN_MICROSECONDS = 20 * 1000 };
+enum { MOST_TASKS = 1000, MOST_THREADS = 7, LONGER_THAN_A_SPIN_MILLISECONDS = 20 };
 
 typedef struct tally {
   size_t threads;
@@ -68,7 +71,7 @@ static void wait_at_barrier(const void *job, size_t task, size_t thread) {
   (void)task, (void)thread;
   barrier *gate = (barrier *)job;
   gate->arrived++;
-  while (gate->arrived < MOST_THREADS && rp_nanoseconds() < gate->deadline) sched_yield();
+  while (gate->arrived < MOST_THREADS && rp_nanoseconds() < gate->deadline) rp_thread_yield();
   gate->passed += gate->arrived == MOST_THREADS;
 }
 
@@ -78,7 +81,7 @@ TEST(all_threads_work_at_once_also_after_sleeping) {
     barrier gate = {.deadline = rp_nanoseconds() + UINT64_C(30000000000)};
     rp_thread_pool_run(pool, MOST_THREADS, wait_at_barrier, &gate);
     assert_int_equal(gate.passed, MOST_THREADS);
-    usleep(LONGER_THAN_A_SPIN_MICROSECONDS);
+    sleep_milliseconds(LONGER_THAN_A_SPIN_MILLISECONDS);
   }
   rp_thread_pool_destroy(pool);
 }
@@ -108,6 +111,14 @@ TEST(tasks_run_in_the_callers_floating_point_mode) {
   rp_thread_pool_destroy(pool);
 }
 
+TEST(a_pool_can_end_unused) {
+  for (int i = 0; i < 50; i++) rp_thread_pool_destroy(make_pool(3));
+  rp_thread_pool_destroy(make_pool(RP_MAX_THREADS));
+  rp_thread_pool_destroy(NULL);
+}
+
+#if !defined(_WIN32)
+
 static long switches_so_far(void) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
@@ -122,7 +133,7 @@ TEST(an_idle_pool_uses_no_processor) {
   for (int tries = 0; tries < 100 && !has_rested; tries++) {
     const clock_t before = clock();
     const long switches = switches_so_far();
-    usleep(5 * LONGER_THAN_A_SPIN_MICROSECONDS);
+    sleep_milliseconds(5 * LONGER_THAN_A_SPIN_MILLISECONDS);
     has_rested =
         clock() - before < CLOCKS_PER_SEC / 1000 && switches_so_far() - switches < MOST_THREADS;
   }
@@ -130,15 +141,9 @@ TEST(an_idle_pool_uses_no_processor) {
   rp_thread_pool_destroy(pool);
 }
 
-TEST(a_pool_can_end_unused) {
-  for (int i = 0; i < 50; i++) rp_thread_pool_destroy(make_pool(3));
-  rp_thread_pool_destroy(make_pool(RP_MAX_THREADS));
-  rp_thread_pool_destroy(NULL);
-}
-
 TEST(a_forked_child_works_alone) {
   rp_thread_pool *pool = make_pool(3);
-  usleep(LONGER_THAN_A_SPIN_MICROSECONDS);
+  sleep_milliseconds(LONGER_THAN_A_SPIN_MILLISECONDS);
   const pid_t child = fork();
   if (child == 0) {
     alarm(30);
@@ -153,14 +158,6 @@ TEST(a_forked_child_works_alone) {
   rp_thread_pool_destroy(pool);
 }
 
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(each_task_runs_once_round_after_round),
-      cmocka_unit_test(all_threads_work_at_once_also_after_sleeping),
-      cmocka_unit_test(tasks_run_in_the_callers_floating_point_mode),
-      cmocka_unit_test(an_idle_pool_uses_no_processor),
-      cmocka_unit_test(a_pool_can_end_unused),
-      cmocka_unit_test(a_forked_child_works_alone),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}
+#endif
+
+int main(void) { return run_tests(); }

@@ -2,10 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
+#include "base/pages.h"
 #include "base/system.h"
+#include "guard_page.h"
 
 enum {
   MAX_BUFFERS = 128,
@@ -55,11 +55,9 @@ rp_byte_format random_byte_format(void) {
 }
 
 void *test_buffer(size_t bytes) {
-  const size_t page = (size_t)sysconf(_SC_PAGESIZE), open = rp_round_up(bytes + 64, page);
-  uint8_t *pages =
-      mmap(NULL, open + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED || buffer_count == MAX_BUFFERS ||
-      mprotect(pages + open, page, PROT_NONE) != 0) {
+  const size_t page = rp_page_bytes(), open = rp_round_up(bytes + 64, page);
+  uint8_t *pages = rp_map_pages(open + page);
+  if (!pages || buffer_count == MAX_BUFFERS || !guard_page(pages + open, page)) {
     fprintf(stderr, "%s: cannot make buffer %zu of a case, %zu bytes\n", current_family,
             buffer_count, bytes);
     exit(2);
@@ -142,7 +140,9 @@ void end_case(void) {
     size_t at = 0;
     while (at < buffer->lead && buffer->pages[at] == SENTINEL) at++;
     if (at < buffer->lead) expect_true(false, "a kernel wrote before buffer %zu", buffer_count - 1);
-    munmap(buffer->pages, buffer->mapped);
+    if (!is_guard_intact(buffer->pages + buffer->mapped - rp_page_bytes()))
+      expect_true(false, "a kernel wrote after buffer %zu", buffer_count - 1);
+    rp_unmap_pages(buffer->pages, buffer->mapped);
   }
 }
 
@@ -184,7 +184,7 @@ int main(int argc, char **argv) {
   size_t best = 0;
   while (!rp_cpu_has(cpu, isa_needs[best])) best++;
   const char *outcomes[RP_LENGTH(isa_needs)] = {NULL};
-  setvbuf(stdout, NULL, _IOLBF, 0);
+  setvbuf(stdout, NULL, _IONBF, 0);
   rp_float_mode_enter();
   for (const family_check *family = families; family; family = family->next) {
     if (!is_chosen(family->name, argc, argv)) continue;

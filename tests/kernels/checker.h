@@ -32,11 +32,14 @@ typedef struct family_check {
 
 void register_family(family_check *family);
 
-#define DECLARE_RECORDS(family, isa, name, families, needs)                     \
-  extern const rp_##family##_kernels rp_##family##_##isa __attribute__((weak)), \
-      rp_##family##_##isa##_simde __attribute__((weak));
-#define LIST_RECORDS(family, isa, name, families, needs) \
-  {#isa, (const void *)&rp_##family##_##isa, (const void *)&rp_##family##_##isa##_simde},
+/* The build defines EMULATED_ISAS as it does RP_BUILT_ISAS. */
+#define DECLARE_RECORDS(family, isa, name, families, needs) \
+  extern const rp_##family##_kernels rp_##family##_##isa##_simde;
+#define RECORD_IF(isas, family, isa, families, record) \
+  ((isas)&RP_BIT(isa) && RP_HAS_FAMILY(families, family) ? (const void *)&(record) : NULL)
+#define LIST_RECORDS(family, isa, name, families, needs)                       \
+  {#isa, RECORD_IF(RP_BUILT_ISAS, family, isa, families, rp_##family##_##isa), \
+   RECORD_IF(EMULATED_ISAS, family, isa, families, rp_##family##_##isa##_simde)},
 
 /* Both functions take a `const rp_NAME_kernels *`, once for each ISA. */
 #define CHECK_FAMILY(name, check_function, time_function)                                    \
@@ -57,9 +60,9 @@ int random_int(int low, int high);
 float random_float(float low, float high);
 rp_byte_format random_byte_format(void);
 
-/* Memory that ends at an inaccessible page, so reading or writing past it stops the checker, and
- * that has sentinels before it. It is aligned to the largest power of two in `bytes`, and starts as
- * junk. */
+/* Memory that ends at an inaccessible page, so reading or writing past it stops the checker (but
+ * not in WebAssembly), and that has sentinels before it. It is aligned to the largest power of two
+ * in `bytes`, and starts as junk. */
 void *test_buffer(size_t bytes);
 uint8_t *random_bytes(size_t count);
 float *random_whole_floats(size_t count, int limit); /* from -limit to limit */

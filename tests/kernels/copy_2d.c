@@ -20,7 +20,7 @@ static extent extent_of(const copy_case *copy, bool of_source) {
   for (int i = 0; i < 2; i++) {
     const rp_copy_axis axis = copy->axes[i];
     const ptrdiff_t reach = (axis.length - 1) * (of_source ? axis.from : axis.to);
-    result.bytes += (size_t)labs(reach);
+    result.bytes += (size_t)llabs(reach);
     if (reach < 0) result.start += (size_t)-reach;
   }
   return result;

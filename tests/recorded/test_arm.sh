@@ -9,7 +9,7 @@ cases=("${@/#/$shared/}")
 conform() {
   local report status=0
   report=$(PYTHONPATH=$shared/tools OPENBLAS_NUM_THREADS=1 build/venv/bin/python -B \
-    tests/arm/conform_remote.py "$1 $2/model_server" --threads 2 --seconds 300 "${cases[@]}" 2>&1) ||
+    tests/remote/conform_remote.py "$1 $2/model_server" --threads 2 --seconds 300 "${cases[@]}" 2>&1) ||
     status=$?
   echo "${1##* }, $3: $report"
   return "$status"

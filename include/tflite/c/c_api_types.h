@@ -8,8 +8,10 @@
 extern "C" {
 #endif
 
-#ifndef TFL_CAPI_EXPORT
+#if !defined(TFL_CAPI_EXPORT) && defined(__GNUC__)
 #define TFL_CAPI_EXPORT __attribute__((visibility("default")))
+#elif !defined(TFL_CAPI_EXPORT)
+#define TFL_CAPI_EXPORT
 #endif
 
 typedef enum TfLiteStatus {

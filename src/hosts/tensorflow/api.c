@@ -1,13 +1,6 @@
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-#define _GNU_SOURCE
 #include "hosts/tensorflow/api.h"
 
-#include <dlfcn.h>
-
-#ifdef __GLIBC__
-#include <execinfo.h>
-#endif
-
+#include "base/system.h"
 #include "format/node_def.h"
 #include "hosts/hosted_node.h"
 
@@ -15,19 +8,7 @@ rp_tf_api rp_tf;
 
 /* Within TF_LoadLibrary, a definition that TensorFlow rejects becomes an exception. Anywhere else
  * it aborts the process, and nothing in the C API tells the two apart. */
-const char *rp_tf_find_loader(void) {
-#ifdef __GLIBC__ /* TensorFlow is built for no other C library on Linux. */
-  void *frames[32];
-  const int count = backtrace(frames, (int)RP_LENGTH(frames));
-  for (int i = 0; i < count; i++) {
-    Dl_info found;
-    if (dladdr(frames[i], &found) && found.dli_sname &&
-        strcmp(found.dli_sname, "TF_LoadLibrary") == 0)
-      return found.dli_fname;
-  }
-#endif
-  return NULL;
-}
+const char *rp_tf_find_loader(void) { return rp_calling_library("TF_LoadLibrary"); }
 
 rp_status rp_tf_connect(const char *library_path) {
 #define NAME_AND_OFFSET(result, name, ...) {"TF_" #name, offsetof(rp_tf_api, name)},
@@ -35,10 +16,10 @@ rp_status rp_tf_connect(const char *library_path) {
     const char *name;
     size_t offset;
   } functions[] = {RP_TF_FUNCTIONS(NAME_AND_OFFSET)};
-  void *library = dlopen(library_path, RTLD_LAZY | RTLD_NOLOAD);
-  RP_CHECK(library, "cannot open %.400s", library_path);
+  rp_library *library;
+  RP_TRY(rp_library_open(library_path, &library));
   for (size_t i = 0; i < RP_LENGTH(functions); i++) {
-    void *function = dlsym(library, functions[i].name);
+    rp_function *function = rp_library_function(library, functions[i].name);
     RP_SUPPORT(function, "this TensorFlow has no function %s", functions[i].name);
     memcpy((char *)&rp_tf + functions[i].offset, (const void *)&function, sizeof function);
   }

@@ -1,7 +1,6 @@
 #include "hosts/tensorflow/kernel.h"
 
-#include <pthread.h>
-
+#include "base/threads.h"
 #include "format/node_def.h"
 #include "graph/string_block.h"
 #include "hosts/hosted_node.h"
@@ -11,7 +10,7 @@ typedef struct kernel {
   const rp_op *op;
   TF_Buffer *node_def;
   /* TensorFlow may run one kernel on several threads at once. */
-  pthread_mutex_t lock;
+  rp_lock lock;
   /* Of the current call. */
   TF_OpKernelContext *context;
   TF_Status *status;
@@ -120,7 +119,7 @@ static rp_status run_and_release(kernel *self) {
 
 void rp_tf_compute(void *opaque, TF_OpKernelContext *context) {
   kernel *self = opaque;
-  pthread_mutex_lock(&self->lock);
+  rp_lock_enter(&self->lock);
   self->context = context;
   self->status = rp_tf.NewStatus();
   const rp_status result = run_and_release(self);
@@ -129,7 +128,7 @@ void rp_tf_compute(void *opaque, TF_OpKernelContext *context) {
     rp_tf.OpKernelContext_Failure(context, self->status);
   }
   rp_tf.DeleteStatus(self->status);
-  pthread_mutex_unlock(&self->lock);
+  rp_lock_leave(&self->lock);
 }
 
 void *rp_tf_create_kernel(const rp_op *op, TF_OpKernelConstruction *construction) {
@@ -138,7 +137,7 @@ void *rp_tf_create_kernel(const rp_op *op, TF_OpKernelConstruction *construction
   if (self) {
     self->op = op;
     self->node_def = rp_tf.OpKernelConstruction_GetNodeDef(construction, status);
-    pthread_mutex_init(&self->lock, NULL);
+    rp_lock_init(&self->lock);
   } else {
     rp_tf_report(op, RP_OUT_OF_MEMORY, status);
   }
@@ -152,6 +151,6 @@ void rp_tf_delete_kernel(void *opaque) {
   if (!self) return;
   rp_hosted_close(&self->hosted);
   if (self->node_def) rp_tf.DeleteBuffer(self->node_def);
-  pthread_mutex_destroy(&self->lock);
+  rp_lock_destroy(&self->lock);
   rp_free(self);
 }

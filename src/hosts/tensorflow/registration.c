@@ -1,9 +1,8 @@
 #include "hosts/tensorflow/registration.h"
 
-#include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
+#include "base/files.h"
 #include "hosts/plugin.h"
 #include "hosts/tensorflow/kernel.h"
 #include "hosts/tensorflow/shapes.h"
@@ -43,10 +42,10 @@ __attribute__((weak)) bool rp_belongs_to_tensorflow_text(const rp_op *op) {
 
 static bool has_tensorflow_text_beside(const char *library_path) {
   const char *slash = strrchr(library_path, '/');
-  char path[PATH_MAX];
+  char path[RP_PATH_BYTES];
   snprintf(path, sizeof path, "%.*s/../tensorflow_text", slash ? (int)(slash - library_path) : 0,
            library_path);
-  return access(path, F_OK) == 0;
+  return rp_is_folder(path);
 }
 
 /* Words of letters, digits and "_" that start with a capital, joined by ">". */

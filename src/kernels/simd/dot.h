@@ -21,6 +21,10 @@
 
 #include "kernels/simd/neon_dot.h"
 
+#elif defined(RP_SIMD128)
+
+#include "kernels/simd/simd128_dot.h"
+
 #else
 
 typedef int16_t dot_operand;

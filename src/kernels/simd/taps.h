@@ -65,7 +65,7 @@ RP_INLINE taps add_taps(taps sums, taps a, taps w) {
 #else
 
 RP_INLINE vb load_tap_values(const uint8_t *from, rp_byte_format format) {
-#if defined(X86)
+#if defined(X86) || defined(RP_SIMD128)
   const vs bytes = vs_load_u8(from);
 #else
   uint8_t __attribute__((vector_size(TAP_CHANNELS))) narrow;

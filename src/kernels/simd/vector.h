@@ -116,6 +116,8 @@ RP_INLINE void copy_short(void *to, const void *from, size_t bytes) {
 #include "kernels/simd/sse4.h"
 #elif defined(RP_NEON)
 #include "kernels/simd/neon.h"
+#elif defined(RP_SIMD128)
+#include "kernels/simd/simd128.h"
 #else
 #include "kernels/simd/portable.h"
 #endif
@@ -185,10 +187,20 @@ RP_INLINE quantizer make_quantizer(rp_byte_format format) {
                      vb_splat(format.min), vb_splat(format.flip)};
 }
 
+/* A value that is too low for any byte may give any other that is as low as the lowest. */
+RP_INLINE vi round_for_bytes(const quantizer *q, vf x) {
+#if defined(RP_SIMD128)
+  /* Adding this leaves the rounded number in the low bits. */
+  const vf shift = vf_splat(0x1.8p23F);
+  return (vi)(vf_max(vf_at_most(x, q->highest), vf_splat(-UINT8_MAX)) + shift) - (vi)shift;
+#else
+  return vi_round(vf_at_most(x, q->highest));
+#endif
+}
+
 RP_INLINE vb vb_quantize(const quantizer *q, vf a, vf b, vf c, vf d) {
-  const vb packed =
-      vb_pack(vi_round(vf_at_most(a, q->highest)), vi_round(vf_at_most(b, q->highest)),
-              vi_round(vf_at_most(c, q->highest)), vi_round(vf_at_most(d, q->highest)), q->zero);
+  const vb packed = vb_pack(round_for_bytes(q, a), round_for_bytes(q, b), round_for_bytes(q, c),
+                            round_for_bytes(q, d), q->zero);
   return vb_max(packed, q->min) ^ q->flip;
 }
 

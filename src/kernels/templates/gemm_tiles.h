@@ -11,7 +11,10 @@
 #define SUM_REGISTERS 1
 #endif
 
-#ifndef STRIP_ROWS
+/* A WebAssembly engine has too few registers for six rows. */
+#if !defined(STRIP_ROWS) && defined(RP_SIMD128)
+#define STRIP_ROWS 4
+#elif !defined(STRIP_ROWS)
 #define STRIP_ROWS 6
 #endif
 

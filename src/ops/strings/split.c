@@ -1,6 +1,6 @@
 /* StringSplitV2: cuts each string of a vector at a separator, or at runs of ASCII white space if
  * that is empty, and gives the pieces as a sparse matrix. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl*): for memmem */
+#include "base/system.h"
 
 #include "ops/portable/portable.h"
 
@@ -48,7 +48,7 @@ static rp_status split_at_space(rp_op_context *context, rp_string text, int64_t 
 static rp_status split_at(rp_op_context *context, rp_string text, rp_string separator, int64_t cuts,
                           rp_list *pieces) {
   for (int64_t made = 0; made != cuts; made++) {
-    const char *found = memmem(text.data, text.size, separator.data, separator.size);
+    const char *found = rp_find_bytes(text, separator);
     if (!found) break;
     const rp_string piece = {text.data, (size_t)(found - text.data)};
     RP_TRY(rp_list_add_string(context, pieces, piece));

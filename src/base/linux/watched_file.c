@@ -2,14 +2,16 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "base/watched_file.h"
 
-#include <errno.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/linux/bus_guard.h"
 #include "base/memory.h"
+#include "base/pages.h"
+#include "base/posix/descriptors.h"
 
 /* Up to this size, reading a file costs no more than mapping and watching it. */
 enum { LARGEST_READ_BYTES = 256 * 1024 };
@@ -33,51 +35,10 @@ typedef struct rp_file_watch {
   atomic_bool has_changed, began_late_read, is_read;
 } watch;
 
-static size_t page_bytes(void) { return (size_t)sysconf(_SC_PAGESIZE); }
-
-static rp_status report_change(void) {
-  return RP_FAIL(RP_INVALID,
-                 "the model's file has changed since it was opened, or cannot be read; load it "
-                 "again, and replace a file that is in use by renaming another to its name");
-}
-
-static bool has_same_contents(const struct stat *a, const struct stat *b) {
-  return a->st_size == b->st_size && a->st_mtim.tv_sec == b->st_mtim.tv_sec &&
-         a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
-}
-
 /* A daemon may have closed every descriptor, and opened another file under that number. */
 static bool still_has_descriptor(const watch *self, struct stat *now) {
   return fstat(self->descriptor, now) == 0 && now->st_dev == self->facts.st_dev &&
          now->st_ino == self->facts.st_ino;
-}
-
-static rp_status read_at(int descriptor, void *to, size_t bytes, size_t offset) {
-  for (size_t done = 0; done < bytes;) {
-    const ssize_t count =
-        pread(descriptor, (char *)to + done, bytes - done, (off_t)(offset + done));
-    if (count == 0) return report_change();
-    if (count < 0 && errno != EINTR) return rp_system_error();
-    if (count > 0) done += (size_t)count;
-  }
-  return RP_OK;
-}
-
-/* Populating all pages at once is faster than a fault for each. */
-static void *map_anonymous(size_t bytes, int sharing) {
-  return mmap(NULL, bytes, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-}
-
-static rp_status read_whole(int descriptor, const struct stat *facts, rp_watched_file *file) {
-  const size_t size = (size_t)facts->st_size;
-  if (size == 0) return RP_OK;
-  uint8_t *bytes = map_anonymous(size, MAP_PRIVATE);
-  if (bytes == MAP_FAILED) return rp_system_error();
-  file->contents = (rp_mapping){bytes, size};
-  RP_TRY(read_at(descriptor, bytes, size, 0));
-  struct stat now;
-  if (fstat(descriptor, &now) != 0) return rp_system_error();
-  return has_same_contents(facts, &now) ? RP_OK : report_change();
 }
 
 /* The clock that stamps files. It moves in ticks of some milliseconds. */
@@ -115,8 +76,8 @@ static rp_status place(void *address, size_t bytes, int descriptor, size_t offse
 /* A system call writes the canary, because a truncation then gives an error and not SIGBUS. Its
  * value is taken from the file's first bytes, which do not also start its last page. */
 static rp_status set_canary(watch *self, uint8_t *page, size_t offset) {
-  RP_TRY(place(page, page_bytes(), self->descriptor, offset));
-  RP_TRY(read_at(self->descriptor, page, sizeof *self->canary, 0));
+  RP_TRY(place(page, rp_page_bytes(), self->descriptor, offset));
+  RP_TRY(rp_read_at(self->descriptor, page, sizeof *self->canary, 0));
   self->canary = (uint64_t *)(void *)page;
   self->canary_value = *self->canary;
   return RP_OK;
@@ -124,7 +85,7 @@ static rp_status set_canary(watch *self, uint8_t *page, size_t offset) {
 
 /* The file takes over the descriptor, unless it is left without a watch. */
 static rp_status map_whole(int descriptor, const struct stat *facts, rp_watched_file *file) {
-  const size_t size = (size_t)facts->st_size, page = page_bytes(), end = rp_round_up(size, page);
+  const size_t size = (size_t)facts->st_size, page = rp_page_bytes(), end = rp_round_up(size, page);
   watch *self = file->watch = rp_allocate_zeroed(1, sizeof *self);
   RP_HAVE(self);
   self->descriptor = descriptor;
@@ -144,7 +105,8 @@ rp_status rp_watched_file_open(const char *path, rp_watched_file *file) {
   struct stat facts;
   RP_TRY(rp_open_regular_file(path, &descriptor, &facts));
   const bool maps = facts.st_size > LARGEST_READ_BYTES && let_age(facts.st_mtim);
-  const rp_status status = (maps ? map_whole : read_whole)(descriptor, &facts, file);
+  const rp_status status = maps ? map_whole(descriptor, &facts, file)
+                                : rp_read_whole_file(descriptor, &facts, &file->contents);
   if (!file->watch) close(descriptor);
   if (status != RP_OK) rp_watched_file_close(file);
   return status;
@@ -159,8 +121,8 @@ void rp_watched_file_close(rp_watched_file *file) {
     if (still_has_descriptor(self, &now)) close(self->descriptor);
     rp_free(self->detached);
     rp_free(self);
-  } else {
-    rp_unmap_file(&file->contents);
+  } else if (file->contents.bytes) {
+    rp_unmap_pages((void *)file->contents.bytes, file->contents.size);
   }
   *file = (rp_watched_file){0};
 }
@@ -171,7 +133,7 @@ rp_file_stamp rp_watched_file_stamp(const rp_watched_file *file) {
 
 rp_status rp_watched_file_detach(rp_watched_file *file, const rp_extent *extents, size_t count) {
   watch *self = file->watch;
-  const size_t page = page_bytes();
+  const size_t page = rp_page_bytes();
   rp_extent *runs = self->detached = rp_allocate_zeroed(count, sizeof *runs);
   RP_HAVE(runs);
   size_t run_count = 0;
@@ -185,8 +147,8 @@ rp_status rp_watched_file_detach(rp_watched_file *file, const rp_extent *extents
   for (const rp_extent *run = runs; run < runs + run_count; run++) {
     void *address = (void *)(file->contents.bytes + run->start);
     RP_TRY(place(address, run->end - run->start, -1, 0));
-    RP_TRY(read_at(self->descriptor, address, RP_MIN(run->end, file->contents.size) - run->start,
-                   run->start));
+    RP_TRY(rp_read_at(self->descriptor, address, RP_MIN(run->end, file->contents.size) - run->start,
+                      run->start));
   }
   return RP_OK;
 }
@@ -194,7 +156,8 @@ rp_status rp_watched_file_detach(rp_watched_file *file, const rp_extent *extents
 void rp_watched_file_evict(const rp_watched_file *file, const void *data, size_t bytes) {
   if (!rp_watched_file_maps(file, data)) return;
   const watch *self = file->watch;
-  const size_t page = page_bytes(), offset = (size_t)((const uint8_t *)data - file->contents.bytes);
+  const size_t page = rp_page_bytes(),
+               offset = (size_t)((const uint8_t *)data - file->contents.bytes);
   size_t start = rp_round_up(offset, page),
          end = RP_MIN(offset + bytes, file->contents.size) / page * page;
   /* Detached pages would come back as zeros. */
@@ -211,11 +174,11 @@ rp_status rp_watched_file_check(const rp_watched_file *file) {
   /* The size comes first, so that a file that is already short raises no signal. */
   struct stat now;
   if (!self->has_changed &&
-      (!still_has_descriptor(self, &now) || has_same_contents(&self->facts, &now)) &&
+      (!still_has_descriptor(self, &now) || rp_has_same_contents(&self->facts, &now)) &&
       *self->canary == self->canary_value && !rp_bus_guard_has_faulted(self->guard))
     return RP_OK;
   self->has_changed = true;
-  return report_change();
+  return rp_report_changed_file();
 }
 
 /* Other threads may be reading, so the copy replaces the mapping atomically. Shared memory keeps
@@ -224,10 +187,12 @@ static void read_late(const rp_watched_file *file) {
   watch *self = file->watch;
   const size_t size = file->contents.size;
   if (size > LARGEST_LATE_READ_BYTES || atomic_exchange(&self->began_late_read, true)) return;
-  void *copy = map_anonymous(size, MAP_SHARED), *mapped = (void *)file->contents.bytes;
+  void *mapped = (void *)file->contents.bytes;
+  void *copy =
+      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
   if (copy == MAP_FAILED) return;
   struct stat now;
-  if (still_has_descriptor(self, &now) && read_at(self->descriptor, copy, size, 0) == RP_OK &&
+  if (still_has_descriptor(self, &now) && rp_read_at(self->descriptor, copy, size, 0) == RP_OK &&
       rp_watched_file_check(file) == RP_OK &&
       mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, mapped) == mapped) {
     self->is_read = rp_watched_file_check(file) == RP_OK;
@@ -251,7 +216,7 @@ rp_status rp_watched_file_begin(const rp_watched_file *file, rp_file_reading *re
     is_guarded = false;
   }
   if (++calls_in_tick > SHORT_CALLS_PER_TICK) read_late(file);
-  if (is_guarded) return file->watch->has_changed ? report_change() : RP_OK;
+  if (is_guarded) return file->watch->has_changed ? rp_report_changed_file() : RP_OK;
   RP_TRY(rp_watched_file_check(file));
   reading->blocked_bus_errors = rp_block_bus_errors(false);
   is_guarded = !reading->blocked_bus_errors && rp_bus_guard_comes_first();

@@ -1,15 +1,10 @@
 /* Reading a mapped page beyond the end of a truncated file raises SIGBUS. In guarded memory such
  * a read gives zeros instead, and the guard records it. Any other SIGBUS goes to the previous
  * handler. */
-#ifndef RP_BASE_BUS_GUARD_H
-#define RP_BASE_BUS_GUARD_H
+#ifndef RP_BASE_LINUX_BUS_GUARD_H
+#define RP_BASE_LINUX_BUS_GUARD_H
 
-#include "base/status.h"
-
-/* Offsets within some memory. */
-typedef struct rp_extent {
-  size_t start, end;
-} rp_extent;
+#include "base/watched_file.h"
 
 typedef struct rp_bus_guard rp_bus_guard;
 

@@ -8,6 +8,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#if defined(_WIN32)
+#include <fcntl.h>
+#include <io.h>
+#endif
+
 #include "tflite/c/c_api_experimental.h"
 #include "tflite/delegates/xnnpack/xnnpack_delegate.h"
 
@@ -92,6 +97,10 @@ static void send_outputs(const TfLiteInterpreter *interpreter) {
 
 int main(int argc, char **argv) {
   require(argc == 3 || argc == 4, EXIT_BROKEN);
+#if defined(_WIN32)
+  _setmode(_fileno(stdin), _O_BINARY);
+  _setmode(_fileno(stdout), _O_BINARY);
+#endif
   TfLiteModel *model = TfLiteModelCreateFromFile(argv[1]);
   require(model != NULL, EXIT_REFUSED);
   TfLiteInterpreterOptions *options = TfLiteInterpreterOptionsCreate();

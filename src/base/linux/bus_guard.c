@@ -1,6 +1,6 @@
 /* For dladdr. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-#include "base/bus_guard.h"
+#include "base/linux/bus_guard.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,0 +1,37 @@
+/* Paths, and writing files. Reading is in watched_file.h. */
+#ifndef RP_BASE_FILES_H
+#define RP_BASE_FILES_H
+
+#include "base/status.h"
+
+enum { RP_PATH_BYTES = 4096 };
+
+/* The characters that part folders. A slash does so everywhere. */
+#if defined(_WIN32)
+#define RP_SEPARATORS "/\\"
+#else
+#define RP_SEPARATORS "/"
+#endif
+
+bool rp_is_folder(const char *path);
+
+/* Puts the working folder before a relative path. `absolute` holds RP_PATH_BYTES. */
+rp_status rp_absolute_path(const char *path, char *absolute);
+
+/* Redpoll's place among the user's caches, which need not exist yet. False if the environment names
+ * none. `folder` holds RP_PATH_BYTES. */
+bool rp_user_cache_folder(char *folder);
+
+/* Stands for one state of one file: any write to it gives another stamp. 0 means unknown. */
+typedef uint64_t rp_file_stamp;
+
+/* Replaces a file atomically by these parts, and creates its folders. Only its owner can read it,
+ * but on Windows, where it has its folder's rights. If `stamp` is not NULL, the file is on the disk
+ * when this returns, and that is its stamp. */
+rp_status rp_replace_file(const char *path, const rp_string *parts, size_t count,
+                          rp_file_stamp *stamp);
+
+/* Creates the folders of a file, and fails unless rp_replace_file could write there. */
+rp_status rp_check_writable(const char *path);
+
+#endif
