@@ -26,6 +26,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # A product and a sum are fused only where the source says so, so that all ISAs round alike.
 add_compile_options(-ffp-contract=off -fno-math-errno
                     -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2)
+# Calls flush subnormal numbers. Unless it is told so, Clang turns comparisons into tests of bits.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-fdenormal-fp-math=dynamic REDPOLL_HAS_DYNAMIC_DENORMALS)
+if(REDPOLL_HAS_DYNAMIC_DENORMALS AND NOT EMSCRIPTEN)
+  add_compile_options(-fdenormal-fp-math=dynamic)
+endif()
 include(cmake/system.cmake)
 if(REDPOLL_WERROR)
   add_compile_options(-Werror)

@@ -19,10 +19,14 @@ export JOBS
 build = cmake -B $1 --log-level=WARNING $2 $(CMAKE_FLAGS) && \
         cmake --build $1 --parallel $(JOBS) --target $3
 
+# $(call if_target,PATTERNS,TEXT) gives the text if TARGETS is empty or has one of those.
+if_target = $(if $(TARGETS),$(if $(filter $1,$(TARGETS)),$2),$2)
+
 # $(call cross_build,TOOLCHAIN,TARGETS)
 cross_build = $(call build,build/$1,-DREDPOLL_TESTS=ON --no-warn-unused-cli \
                                     -DCMAKE_TOOLCHAIN_FILE=tests/arm/$1.cmake,$2)
 
+.PHONY: dist test-dist
 .PHONY: all install slim demo test test-gpu test-tensorflow test-arm test-embedding test-clients
 .PHONY: test-abi store-abi sanitize sanitize-threads fuzz fuzz-coverage stress lint torch-models bench
 .PHONY: test-torch-models bench-torch-models docs clean
@@ -41,6 +45,19 @@ slim:
 	@$(call build,build,,operator_list)
 	build/operator_list $(MODELS) > build/operators.def
 	@$(call build,build/slim,$(SLIM_OPTIONS),redpoll redpoll_static tensorflowlite_c)
+
+# The release files, in build/dist: make dist TARGETS="manylinux-x86_64 wasm"; see docs/install.md.
+dist:
+	@scripts/require.sh build dist $(call if_target,wasm,web)
+	@PATH="$(CURDIR)/build/venv-dist/bin:$$PATH" PYTHONPATH=tools python -m dist $(DIST_FLAGS) $(TARGETS)
+
+test-dist:
+	@scripts/require.sh build test dist-test $(call if_target,wasm,browser) \
+	   $(call if_target,windows%,wine) $(call if_target,%aarch64 %armv7,arm) \
+	   $(call if_target,musllinux-x86_64,musl-amd64) $(call if_target,musllinux-aarch64,musl-arm64)
+	@$(call build,build,,redpoll)
+	@$(MAKE) dist DIST_FLAGS=--with-tests
+	@scripts/test_dist.sh $(TARGETS)
 
 demo:
 	@scripts/require.sh build
@@ -65,7 +82,7 @@ test-tensorflow:
 test-arm:
 	@scripts/require.sh build test arm
 	@$(call build,build,,redpoll)
-	@$(call cross_build,aarch64,arm_tests)
+	@$(call cross_build,aarch64,kernel_checker model_server redpoll_ops)
 	@$(call cross_build,armhf,kernel_checker model_server)
 	@scripts/test_arm.sh build
 

@@ -87,7 +87,17 @@ endif()
 
 add_library(redpoll SHARED ${objects})
 add_library(redpoll_static STATIC ${objects})
-add_library(tensorflowlite_c SHARED ${objects} ${tflite_sources})
+if(APPLE)
+  # Zig's linker ignores the list of exports, so the files that define our API are compiled again.
+  set(defines_api "/src/(api/[a-z_]+|base/status|graph/type)\\.c")
+  set(api_sources ${core_sources})
+  list(FILTER api_sources INCLUDE REGEX ${defines_api})
+  add_library(tensorflowlite_c SHARED "$<FILTER:${objects},EXCLUDE,${defines_api}>" ${api_sources}
+              ${tflite_sources})
+  target_compile_definitions(tensorflowlite_c PRIVATE RP_API=)
+else()
+  add_library(tensorflowlite_c SHARED ${objects} ${tflite_sources})
+endif()
 set_target_properties(redpoll_static PROPERTIES OUTPUT_NAME redpoll)
 target_link_libraries(tensorflowlite_c PRIVATE redpoll_internals)
 file(GLOB_RECURSE tflite_api CONFIGURE_DEPENDS include/tflite/*.h)

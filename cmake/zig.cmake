@@ -9,6 +9,7 @@ if(ZIG_TARGET MATCHES "-windows")
   set(CMAKE_SYSTEM_NAME Windows)
 elseif(ZIG_TARGET MATCHES "-macos")
   set(CMAKE_SYSTEM_NAME Darwin)
+  set(CMAKE_SYSTEM_VERSION 20) # macOS 11
 else()
   set(CMAKE_SYSTEM_NAME Linux)
 endif()

@@ -30,5 +30,7 @@ step "ruff check" $tools/ruff check .
 step "mypy" env MYPYPATH=python $tools/mypy --strict "${typed[@]}"
 # SC2317 takes a function that only `step` calls for dead code.
 step "shellcheck" shellcheck --external-sources --exclude=SC2317 .ci/run "${scripts[@]}"
+step "biome" build/conda-lint/bin/biome ci --error-on-warnings
+step "actionlint" build/conda-lint/bin/actionlint .github/workflows/*.yml
 step "clang-tidy" tidy
 finish

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# require.sh [--no-install] build|media|test|opencl|tensorflow|torch|bench|openvino|arm|clang|fuzz|abi|clients|lint...
+# require.sh [--no-install] JOB...
 #
-# Makes sure that the tools for these jobs are there. Missing ones are installed with apt where
-# there is apt, and are named elsewhere. Python packages go into build/venv; those of the jobs
-# tensorflow, torch and bench go into build/venv-JOB, and openvino adds to that of bench.
+# Makes sure that the tools for these jobs, which missing_for lists, are there. Missing ones are
+# installed with apt where there is apt, and are named elsewhere. Python packages go into
+# build/venv; those of the jobs tensorflow, torch, bench and dist go into build/venv-JOB, and
+# openvino adds to that of bench. What comes from conda-forge goes into build/conda-*.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -29,7 +30,6 @@ missing_for() {
     test)
       missing_for media
       has dot || echo graphviz
-      has_header cmocka.h || echo libcmocka-dev
       has_header simde/simde-features.h || echo libsimde-dev
       has_venv || echo python3-venv
       ;;
@@ -38,13 +38,20 @@ missing_for() {
       has_library libOpenCL.so.1 || echo ocl-icd-libopencl1
       has oclgrind || echo oclgrind
       ;;
-    tensorflow | torch | bench | openvino)
+    tensorflow | torch | bench | openvino | dist)
       has_venv || echo python3-venv
       ;;
     arm)
       CC=aarch64-linux-gnu-gcc has_header stdio.h || echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross
       CC=arm-linux-gnueabihf-gcc has_header stdio.h || echo gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
       has qemu-aarch64 || echo qemu-user
+      ;;
+    web | musl-* | dist-test) ;;
+    browser)
+      has chromium || echo chromium
+      ;;
+    wine)
+      has wine || echo wine wine64
       ;;
     clang)
       has clang || echo clang
@@ -101,6 +108,36 @@ install_python_packages() {
   cp "$requirements" "$venv/requirements.txt"
 }
 
+# install_conda_packages NAME ARGUMENT...
+install_conda_packages() {
+  local folder=$PWD/build/conda-$1
+  shift
+  [[ $(cat "$folder/requested.txt" 2>/dev/null) != "$*" ]] || return 0
+  if ! has micromamba; then
+    echo "Please install micromamba, which takes these from conda-forge: $*" >&2
+    exit 1
+  fi
+  echo "Installing with micromamba into $folder: $*"
+  rm -rf "$folder"
+  micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$@"
+  echo "$*" >"$folder/requested.txt"
+}
+
+# Unpacks Debian's musl for any architecture into build/musl-ARCHITECTURE, and leaves the system's
+# own lists of packages alone.
+download_musl() (
+  local folder=$PWD/build/musl-$1
+  [[ ! -e $folder/libc.so ]] || return 0
+  echo "Downloading with apt-get into $folder: musl"
+  mkdir -p "$folder/lists/partial" && cd "$folder"
+  local apt=(apt-get -qq -o "APT::Architecture=$1" -o "APT::Architectures=$1" -o APT::Sandbox::User=
+    -o "Dir::State::Lists=$folder/lists" -o Dir::State::status=/dev/null -o "Dir::Cache=$folder")
+  "${apt[@]}" update
+  "${apt[@]}" download musl
+  dpkg-deb --extract musl_*.deb unpacked
+  cp "$(find unpacked -name libc.so)" libc.so
+)
+
 may_install=true
 if [[ ${1:-} == --no-install ]]; then
   may_install=false
@@ -117,3 +154,13 @@ missing=$(for job; do missing_for "$job" || exit; done)
 # Only OpenVINO's C library is used, and its dependencies would bring telemetry.
 [[ " $* " != *" openvino "* ]] ||
   build/venv-bench/bin/pip install --quiet --disable-pip-version-check --no-deps openvino==2026.5.1
+[[ " $* " != *" dist "* ]] || install_python_packages requirements-dist.txt build/venv-dist
+[[ " $* " != *" web "* ]] || install_conda_packages web emscripten=4.0.9 nodejs=24 typescript=5
+# Later Pythons ask Windows something that Wine 8 cannot answer.
+[[ " $* " != *" wine "* ]] || install_conda_packages windows --platform win-64 python=3.11
+[[ " $* " != *" lint "* ]] || install_conda_packages lint actionlint=1.7 biome=2.4
+[[ " $* " != *" dist-test "* ]] ||
+  build/venv/bin/pip install --quiet --disable-pip-version-check --no-compile -r tests/dist/requirements.txt
+for job; do
+  [[ $job != musl-* ]] || download_musl "${job#musl-}"
+done

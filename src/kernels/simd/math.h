@@ -67,7 +67,8 @@ RP_INLINE vf vf_log(vf x) {
                                 0.140011385F,  -0.166822955F, 0.200107485F,
                                 -0.249997184F, 0.333332092F,  -0.5F};
   const vi is_tiny = x < 0x1p-126F;
-  const vu bits = (vu)vf_select(is_tiny, x * 0x1p23F, x);
+  const vf normal = vf_select(is_tiny, x * 0x1p23F, x);
+  const vu bits = (vu)normal;
   /* x = 2^exponent * (1 + z), with 1 + z from 2/3 to 4/3. */
   const vi exponent = (vi)(bits - (vu)vf_splat(2.0F / 3)) >> 23;
   const vf z = (vf)(bits - ((vu)exponent << 23)) - 1;
@@ -75,7 +76,7 @@ RP_INLINE vf vf_log(vf x) {
   const vf result =
       vf_fma(vf_from_int(exponent - (is_tiny & 23)), vf_splat(0.693147181F), near_one);
   const vf special = vf_select(x == 0, vf_splat(-INFINITY), vf_select(x < 0, vf_splat(NAN), x));
-  return vf_select((x > 0) & (x < INFINITY), result, special);
+  return vf_select((normal > 0) & (normal < INFINITY), result, special);
 }
 
 /* Below 1 this fits erf(x) / x in x^2; from there to 4, where it reaches 1, log(erfc(x)) / x. */

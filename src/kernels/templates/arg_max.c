@@ -38,7 +38,7 @@ RP_INLINE void search_channels(const rp_fold *job, bool has_bytes, int32_t flip,
       vi best_tap = {0}, this_tap = {0};
       for (size_t tap = 0; tap < job->taps; tap++, this_tap += 1) {
         const vf x = load_ranks(job, has_bytes, first + tap * job->channels, count, flip);
-        best_tap = vi_max(best_tap, this_tap & (x > best));
+        best_tap = vi_max(best_tap, this_tap & (vf_comparable(x, best) > vf_comparable(best, x)));
         best = vf_max(x, best);
       }
       store_positions(job, w * job->channels + c, best_tap, count, is_wide);
@@ -46,17 +46,19 @@ RP_INLINE void search_channels(const rp_fold *job, bool has_bytes, int32_t flip,
   }
 }
 
+RP_INLINE vi is_equal(vf a, vf b) { return vf_comparable(a, b) == vf_comparable(b, a); }
+
 /* In each lane, the first of its positions that holds `wanted`, or INT32_MAX. */
 RP_INLINE vi find_float(const float *run, size_t length, float wanted) {
   const size_t rest = last_part(length, LANES);
   size_t at = length - rest;
   vi positions = lane_numbers() + (int32_t)at;
-  const vi is_wanted = load_padded(run + at, rest, vf_splat(NAN)) == wanted;
+  const vi is_wanted = is_equal(load_padded(run + at, rest, vf_splat(NAN)), vf_splat(wanted));
   vi found = positions | (~is_wanted & INT32_MAX);
   while (at > 0) {
     at -= LANES;
     positions -= (int32_t)LANES;
-    found = vi_min(found, positions | ((vf_load(run + at) != wanted) & INT32_MAX));
+    found = vi_min(found, positions | (~is_equal(vf_load(run + at), vf_splat(wanted)) & INT32_MAX));
   }
   return found;
 }

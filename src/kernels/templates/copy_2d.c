@@ -4,7 +4,7 @@
 
 /* Before a loop of a constant count that is left to the compiler's vectoriser. */
 #if defined(__clang__)
-#define INDEPENDENT
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif

@@ -20,6 +20,16 @@ RP_INLINE vb byte_numbers(void) { return (vb)(lane_numbers() * 0x04040404 + 0x03
 /* Ways to merge two vectors, beyond those of rp_fold_kind. */
 enum { MERGE_INT_SUM = RP_FOLD_KINDS, MERGE_INT_MIN, MERGE_BYTE_MAX, MERGE_WORD_MAX };
 
+/* Each compiler makes one instruction of its own form, and many of the other's. */
+RP_INLINE vw vw_max(vw a, vw b) {
+#if defined(__clang__)
+  return (a & (vw)(a > b)) | (b & ~(vw)(a > b));
+#else
+  for (size_t i = 0; i < 2 * LANES; i++) a[i] = a[i] > b[i] ? a[i] : b[i];
+  return a;
+#endif
+}
+
 /* A maximum or minimum ignores NaN in `x`. */
 RP_INLINE vf merge(int kind, vf total, vf x) {
   switch (kind) {
@@ -29,11 +39,7 @@ RP_INLINE vf merge(int kind, vf total, vf x) {
     case MERGE_INT_SUM: return (vf)((vu)total + (vu)x);
     case MERGE_INT_MIN: return (vf)vi_min((vi)total, (vi)x);
     case MERGE_BYTE_MAX: return (vf)vb_max((vb)total, (vb)x);
-    case MERGE_WORD_MAX: {
-      vw a = (vw)total, b = (vw)x;
-      for (size_t i = 0; i < 2 * LANES; i++) a[i] = a[i] > b[i] ? a[i] : b[i];
-      return (vf)a;
-    }
+    case MERGE_WORD_MAX: return (vf)vw_max((vw)total, (vw)x);
     default: return total + x;
   }
 }

@@ -1,0 +1,38 @@
+"""use_wheel.py DIGITS_MODEL: uses an installed package, on any system, and prints the digits read."""
+
+import ctypes
+import pickle
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import numpy as np
+import redpoll
+
+source = Path(sys.argv[1])
+path = shutil.copy(source, "чечётка 🐦.tflite")
+lines = source.with_name("held_out.txt").read_text().splitlines()
+samples = np.array([line.split() for line in lines if line and line[0] != "#"], int)
+
+model = redpoll.load(path, threads=2, weight_cache="紅雀/weights")
+(info,) = model.inputs().values()
+pictures = np.round(samples[:, 1:] / 16 / info.scale + info.zero_point).clip(-128, 127)
+pictures = pictures.astype("i1").reshape(-1, *info.shape)
+assert [model(each).argmax() for each in pictures] == list(samples[:, 0])
+assert (pickle.loads(pickle.dumps(model))(pictures[0]) == model(pictures[0])).all()
+
+interpreter = redpoll.Interpreter(model_path=path)
+interpreter.allocate_tensors()
+interpreter.set_tensor(interpreter.get_input_details()[0]["index"], pictures[1])
+interpreter.invoke()
+scores = interpreter.get_tensor(interpreter.get_output_details()[0]["index"])
+assert (scores == model(pictures[1])).all()
+
+assert ctypes.CDLL(str(redpoll.tflite_library())).TfLiteVersion
+assert (redpoll.include_dir() / "redpoll/redpoll.h").exists()
+program = Path(sysconfig.get_path("scripts")) / "redpoll"
+assert b"CONV_2D" in subprocess.check_output([program, "inspect", path])
+assert subprocess.run([program, "inspect", "no model"], capture_output=True).returncode == 3
+print("read", len(samples), "digits")

@@ -1,0 +1,1 @@
+"""Builds the release files; see docs/install.md."""
