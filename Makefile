@@ -26,7 +26,7 @@ if_target = $(if $(TARGETS),$(if $(filter $1,$(TARGETS)),$2),$2)
 cross_build = $(call build,build/$1,-DREDPOLL_TESTS=ON --no-warn-unused-cli \
                                     -DCMAKE_TOOLCHAIN_FILE=tests/arm/$1.cmake,$2)
 
-.PHONY: dist test-dist
+.PHONY: photo dist test-dist
 .PHONY: all install slim demo test test-gpu test-tensorflow test-arm test-embedding test-clients
 .PHONY: test-abi store-abi sanitize sanitize-threads fuzz fuzz-coverage stress lint torch-models bench
 .PHONY: test-torch-models bench-torch-models docs clean
@@ -58,6 +58,18 @@ test-dist:
 	@$(call build,build,,redpoll)
 	@$(MAKE) dist DIST_FLAGS=--with-tests
 	@scripts/test_dist.sh $(TARGETS)
+
+# Runs a model on a photo: make photo MODEL=a.tflite PHOTO=b.jpg LABELS=c.txt, by default with samples.
+SAMPLES := build/photo
+photo: $(if $(and $(MODEL),$(PHOTO)),,$(SAMPLES)/resnet18.tflite)
+	@scripts/require.sh build media
+	@$(call build,build,,redpoll_cli)
+	build/redpoll run "$(or $(MODEL),$(SAMPLES)/resnet18.tflite)" "$(or $(PHOTO),$(SAMPLES)/photo.jpg)" \
+	  $(if $(LABELS),--labels "$(LABELS)",$(if $(MODEL),,--labels $(SAMPLES)/labels.txt))
+
+$(SAMPLES)/resnet18.tflite:
+	@scripts/require.sh bench
+	build/venv-bench/bin/python examples/photo/prepare.py $(SAMPLES)
 
 demo:
 	@scripts/require.sh build
@@ -141,7 +153,7 @@ bench-torch-models: torch-models
 	@scripts/bench_torch_models.sh
 
 lint:
-	@scripts/require.sh build test lint
+	@scripts/require.sh build test lint dist
 	@cmake -B build --log-level=WARNING -DREDPOLL_TESTS=ON $(CMAKE_FLAGS)
 	@scripts/lint.sh build
 

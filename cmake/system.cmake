@@ -35,6 +35,7 @@ elseif(EMSCRIPTEN)
 else()
   find_package(Threads REQUIRED)
   set(system_libraries Threads::Threads m ${CMAKE_DL_LIBS})
+  set(system_link_flags "-lm -ldl -pthread") # for pkg-config
 endif()
 add_compile_definitions(_DEFAULT_SOURCE _FILE_OFFSET_BITS=64 $<$<BOOL:${APPLE}>:_DARWIN_C_SOURCE>)
 
@@ -45,6 +46,7 @@ if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND NOT EMSCRIPTEN)
                           REDPOLL_HAS_ATOMICS)
   if(NOT REDPOLL_HAS_ATOMICS)
     list(APPEND system_libraries atomic)
+    string(APPEND system_link_flags " -latomic")
   endif()
 endif()
 

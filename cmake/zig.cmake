@@ -9,7 +9,8 @@ if(ZIG_TARGET MATCHES "-windows")
   set(CMAKE_SYSTEM_NAME Windows)
 elseif(ZIG_TARGET MATCHES "-macos")
   set(CMAKE_SYSTEM_NAME Darwin)
-  set(CMAKE_SYSTEM_VERSION 20) # macOS 11
+  # CMake sets this only if it finds a recent macOS on the host.
+  set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
 else()
   set(CMAKE_SYSTEM_NAME Linux)
 endif()
@@ -44,6 +45,7 @@ set(CMAKE_RC_OUTPUT_EXTENSION .obj)
 
 # Nothing installed needs its library paths edited, so Apple's tool for that is never called.
 set(CMAKE_INSTALL_NAME_TOOL false CACHE FILEPATH "")
+set(CMAKE_INSTALL_NAME_DIR @rpath)
 set(CMAKE_BUILD_WITH_INSTALL_NAME_DIR ON)
 set(CMAKE_OSX_SYSROOT "")
 set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)

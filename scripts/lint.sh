@@ -18,9 +18,22 @@ mapfile -t scripts < <(files '*.sh')
 mapfile -t typed < <(files '*.py' | grep -v '^./tests/')
 
 # One file to a process (see .clang-tidy). The filter drops a count of the system headers' warnings.
+# tidy_each ARGUMENT... reads the files' names.
+tidy_each() {
+  xargs -P "${JOBS:-2}" -I {} clang-tidy --quiet {} "$@" 2>&1 | sed -E '/^[0-9]+ warnings? generated\.$/d'
+}
+
+# tidy_for FOLDER TARGET HEADERS checks another system's sources against Zig's copy of its headers.
+tidy_for() {
+  local headers=(build/venv-dist/lib/*/site-packages/ziglang/lib/libc/include/"$3")
+  printf '%s\n' src/base/"$1"/*.c |
+    tidy_each -- "--target=$2" -std=c11 -Iinclude -Isrc -nostdlibinc -isystem "${headers[0]}"
+}
+
 tidy() {
-  printf '%s\n' "${sources[@]}" | xargs -P "${JOBS:-2}" -n 1 clang-tidy --quiet -p "$build" 2>&1 |
-    sed -E '/^[0-9]+ warnings? generated\.$/d'
+  printf '%s\n' "${sources[@]}" | grep -Ev '^./src/base/(apple|windows)/' | tidy_each -p "$build" &&
+    tidy_for windows x86_64-w64-mingw32 any-windows-any &&
+    tidy_for apple arm64-apple-macos11 any-darwin-any
 }
 
 step "clang-format" clang-format --dry-run --Werror "${sources[@]}" "${headers[@]}"

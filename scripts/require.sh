@@ -38,8 +38,12 @@ missing_for() {
       has_library libOpenCL.so.1 || echo ocl-icd-libopencl1
       has oclgrind || echo oclgrind
       ;;
-    tensorflow | torch | bench | openvino | dist)
+    tensorflow | torch | bench | openvino)
       has_venv || echo python3-venv
+      ;;
+    dist)
+      has_venv || echo python3-venv
+      has patchelf || echo patchelf
       ;;
     arm)
       CC=aarch64-linux-gnu-gcc has_header stdio.h || echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross

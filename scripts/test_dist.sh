@@ -7,15 +7,16 @@ cd "$(dirname "$0")/.."
 source scripts/steps.sh
 
 export DIST_TARGETS="$*" PYTHONPATH=tools:tests/dist REDPOLL_CPUS=8
-export WINEPREFIX=$PWD/build/dist-work/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
+export WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
 pytest=(build/venv/bin/pytest -q --capture=sys --numprocesses "${JOBS:-2}")
 
-# Wine's services would otherwise start with a test, and keep its pipes open.
+# Wine's services would otherwise start with a test, and keep its pipes open. Its folder holds a link
+# to the root, so that is not left in the checkout.
 if [[ -z $* || $* == *windows* ]]; then
-  mkdir -p "$WINEPREFIX"
-  wineserver --kill || true
+  WINEPREFIX=$(mktemp -d)
+  export WINEPREFIX
+  trap 'wineserver --kill; wineserver --wait; rm -rf "$WINEPREFIX"' EXIT
   wineserver --persistent
-  trap 'wineserver --kill' EXIT
   wine wineboot --init >/dev/null 2>&1
   wine winecfg -v win10 >/dev/null 2>&1
 fi

@@ -2,7 +2,8 @@
 # processor. The definitions choose the primitives in simd/. An ISA with an INSTRUCTION is left out
 # if the assembler lacks that.
 
-# Zig and Apple's Clang each read -march in their own way, but every Clang takes this.
+# Zig and Apple's Clang each read -march in their own way, but every Clang takes this. Zig turns
+# off each feature that it was not asked for, so the list must have those that others imply.
 function(clang_features result)
   list(TRANSFORM ARGN PREPEND "SHELL:-Xclang -target-feature -Xclang +")
   set(${result} ${ARGN} PARENT_SCOPE)
@@ -38,8 +39,8 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64" AND CMAKE_SIZEOF_VOI
     set(dot_flags -march=armv8.2-a+fp16+dotprod)
     set(i8mm_flags -march=armv8.2-a+fp16+dotprod+i8mm)
   else()
-    clang_features(dot_flags v8.2a fullfp16 dotprod)
-    clang_features(i8mm_flags v8.2a fullfp16 dotprod i8mm)
+    clang_features(dot_flags fullfp16 dotprod)
+    clang_features(i8mm_flags fullfp16 dotprod i8mm)
   endif()
   redpoll_add_isa(neon FAMILIES ALL VECTOR_BYTES 16 DEFINE RP_NEON FLAGS ${neon_flags})
   redpoll_add_isa(neondot FAMILIES DOT VECTOR_BYTES 16 DEFINE RP_NEON RP_NEON_DOT
@@ -56,7 +57,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^arm|aarch64" AND CMAKE_SIZEOF_VOID_P EQU
     set(flags -funsafe-math-optimizations -fno-associative-math -fno-reciprocal-math -fsigned-zeros
               -ftrapping-math)
   else()
-    clang_features(neon_flags v7 neon vfp4 d32)
+    clang_features(neon_flags v7 neon d32 fp16 vfp3 vfp3sp vfp4 vfp4sp vfp4d16 vfp4d16sp)
     set(flags "")
   endif()
   redpoll_add_isa(neon FAMILIES ALL VECTOR_BYTES 16 DEFINE RP_NEON FLAGS ${neon_flags}

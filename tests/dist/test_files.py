@@ -4,18 +4,19 @@ import gzip
 import json
 import re
 import shutil
+import subprocess
 import zipfile
 
 import lief
 import pytest
 from dist.targets import NATIVE, ROOT
-from releases import PACKAGE, chosen, needs, output_of
+from releases import PACKAGE, chosen, needs
 
 TARGETS = chosen(NATIVE)
 LINUX = [name for name in TARGETS if "linux" in name]
 SYSTEM_LIBRARIES = {
     "manylinux": r"lib(c|m|dl|pthread)\.so\.\d|ld-linux[-\w]*\.so\.\d",
-    "musllinux": r"libc\.so",
+    "musllinux": r"libc\.musl-\w+\.so\.1",
     "windows": r"KERNEL32\.dll|api-ms-win-crt-[-\w]+\.dll",
     "macos": r"/usr/lib/libSystem\.B\.dylib",
 }
@@ -92,11 +93,8 @@ def test_the_wheel_and_the_archive_hold_what_the_tests_run(name, tmp_path):
 @pytest.mark.parametrize("name", LINUX)
 def test_auditwheel_agrees_with_the_tag(name):
     target = NATIVE[name]
-    folders = [ROOT / "build/musl-amd64", ROOT / "build/musl-arm64"]
-    search = ["--ldpaths", ":".join(map(str, folders))] if "musl" in name else []
-    report = output_of([ROOT / "build/venv-dist/bin/auditwheel", "show", *search, target.wheel])
-    pattern = r'consistent with the following platform tag: "([a-z]+)_(\d+)_(\d+)_(\w+)"'
-    kind, major, minor, processor = re.findall(pattern, " ".join(report.split()))[0]
+    report = subprocess.check_output([ROOT / "build/venv-dist/bin/auditwheel", "show", "--json", target.wheel])
+    kind, major, minor, processor = json.loads(report)["overall_tag"].split("_", 3)
     claimed = target.platform.split("_", 3)
     assert (kind, major, processor) == (claimed[0], claimed[1], claimed[3])
     assert int(minor) <= int(claimed[2])

@@ -1,14 +1,14 @@
 """Runs each target's kernels, C tests, operators and command."""
 
 import io
-import json
+import re
 import shutil
 import subprocess
 
 import generators  # noqa: F401
 import numpy as np
 import pytest
-from dist.targets import NATIVE, WORK
+from dist.targets import NATIVE, ROOT, WORK
 from harness.compare import Tolerance, assert_close
 from harness.model import Graph, Node, Tensor, constant, feed, from_bytes, options, to_bytes, write_model
 from harness.native import Interpreter, run
@@ -17,6 +17,7 @@ from releases import DIGITS, LAUNCHERS, RUNNABLE, built, chosen, command, model_
 
 # Results of this machine's build are the reference, and only some targets fuse a product and a sum.
 ROUNDING = Tolerance(steps=1, relative=2e-5)
+TUNED = {"wasm": "simd128", "manylinux-aarch64": "neoni8mm", "musllinux-aarch64": "neondot", "manylinux-armv7": "neon"}
 SHARED_TYPES = {"float32", "float64", "bool", "string", "complex64"} | {
     f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
 }
@@ -24,9 +25,10 @@ SHARED_TYPES = {"float32", "float64", "bool", "string", "complex64"} | {
 
 @pytest.mark.parametrize("name", chosen(RUNNABLE))
 def test_the_kernel_checker_passes(name):
-    report = output_of(built(name, "kernel_checker"))
-    tuned = "simd128" if name == "wasm" else "sse4" if "x86" in name else "neon"
-    assert [tuned, "ran"] in [line.split() for line in report.splitlines()]
+    # Under QEMU, `make test-arm` goes through the lesser instruction sets.
+    is_emulated = "aarch64" in name or "armv7" in name
+    report = output_of(built(name, "kernel_checker") + ["--best"] * is_emulated)
+    assert re.search(rf"^{TUNED.get(name, 'sse4')} +ran\s*$", report, re.MULTILINE)
 
 
 @pytest.mark.parametrize("name", chosen(LAUNCHERS))
@@ -100,7 +102,7 @@ def test_subnormal_numbers_survive_all_but_arithmetic(name, tmp_path):
         nodes += [Node(op, [table, axis], [Tensor()], options("Reducer")) for op in ("REDUCE_MAX", "REDUCE_MIN")]
     graph = with_all_outputs(nodes)
     for node, got, want in zip(nodes, run_remotely(name, graph, tmp_path), run(graph), strict=True):
-        assert got.tobytes() == want.tobytes(), node.op
+        np.testing.assert_array_equal(got, want, node.op)
 
 
 @pytest.mark.parametrize("name", chosen(LAUNCHERS))
@@ -119,5 +121,23 @@ def test_the_command_works_with_names_in_any_script(name, tmp_path):
         (saved,) = (tmp_path / "έξω/more/é.npy").iterdir()
         np.testing.assert_array_equal(np.load(saved), want)
     assert (tmp_path / "κρυφή").exists()
-    assert json.loads(output_of([*redpoll, "bench", "чечётка.tflite", "--runs", "3", "--json"], tmp_path, env))
+    timed = output_of([*redpoll, "bench", "чечётка.tflite", "--runs", "3"], tmp_path, env)
+    assert re.search(r"^fastest +0*\.?0*[1-9]", timed, re.MULTILINE)
     assert "ночь.tflite" in output_of([*redpoll, "inspect", "ночь.tflite"], tmp_path, env, status=3)
+
+
+@pytest.mark.parametrize("name", chosen(["manylinux-x86_64", "musllinux-x86_64", "windows-x86_64"]))
+def test_a_plugin_builds_against_the_archive_and_loads(name, tmp_path):
+    shutil.unpack_archive(NATIVE[name].archive, tmp_path)
+    prefix = tmp_path / NATIVE[name].stem
+    env = {"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig"), "ZIG_GLOBAL_CACHE_DIR": str(WORK / "zig-cache")}
+    flags = output_of(["pkg-config", "--cflags", "--libs", "redpoll-plugin"], env=env).split()
+    compiler = "cc" if "manylinux" in name else WORK / name / "zig/cc"
+    source = ROOT / "examples/custom_op/split_words.c"
+    output_of([compiler, "-shared", "-fPIC", source, *flags, "-o", "words.dll"], tmp_path, env)
+    (tmp_path / "words.dll").rename(tmp_path / "слова.dll")
+    node = Node("SplitWords", [feed(np.array([b""], object))], [Tensor("string"), Tensor("int64")])
+    (tmp_path / "model").write_bytes(write_model(node))
+    np.save(tmp_path / "texts.npy", np.array([b"lesser redpoll"]))
+    words = [*command(name, prefix / "bin/redpoll"), "run", "model", "texts.npy", "--ops", "слова.dll"]
+    assert re.search(r"lesser\W+redpoll", output_of(words, tmp_path, {"LC_ALL": "C.UTF-8"}))

@@ -141,6 +141,14 @@ RP_INLINE vf vf_comparable(vf x, vf other) {
 #define KEEP_IN_REGISTER(variable) (void)(variable)
 #endif
 
+/* Makes Clang on Arm finish a variable's value before any later load. It would do all the loads of a
+ * GEMM's step first, and spill. */
+#if defined(RP_NEON) && defined(__clang__)
+#define FINISH_BEFORE_LOADS(variable) __asm__ volatile("" : "+w"(variable) : : "memory")
+#else
+#define FINISH_BEFORE_LOADS(variable) (void)(variable)
+#endif
+
 /* Keeps a loaded value in a register; GCC would otherwise load it again for each use. */
 RP_INLINE vf vf_in_register(vf x) {
   KEEP_IN_REGISTER(x);

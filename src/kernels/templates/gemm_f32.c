@@ -40,8 +40,10 @@ RP_INLINE void run_tile(const rp_gemm_args *job, const strip *at, size_t column,
       for (size_t r = 0; r < rows; r++) {
         const float input = *(const float *)(at->inputs[r] + k);
         RP_UNROLL
-        for (size_t v = 0; v < vectors; v++)
+        for (size_t v = 0; v < vectors; v++) {
           sums[r][v] = vf_fma_scalar(input, weights[v], sums[r][v]);
+          FINISH_BEFORE_LOADS(sums[r][v]);
+        }
       }
       if (rows == TILE_ROWS) prefetch_to_l2(prefetch.address);
       prefetch.address += prefetch.step;

@@ -14,10 +14,7 @@ RP_INLINE running_sum add_lane(running_sum sum, vb inputs, size_t lane, vb weigh
   if (lane == 1) __asm__(ADD_LANE "[1]" : "+w"(sum) : "w"(weights), "w"(inputs));
   if (lane == 2) __asm__(ADD_LANE "[2]" : "+w"(sum) : "w"(weights), "w"(inputs));
   if (lane == 3) __asm__(ADD_LANE "[3]" : "+w"(sum) : "w"(weights), "w"(inputs));
-#if defined(__clang__)
-  /* Clang would load all the weights first, and spill them. */
-  __asm__ volatile("" : "+w"(sum) : : "memory");
-#endif
+  FINISH_BEFORE_LOADS(sum);
   return sum;
 }
 

@@ -12,7 +12,8 @@ RP_INLINE void add_step(const strip *at, size_t k, const vi *weights, size_t row
   vi next = load_operands(at, 0, k);
   RP_UNROLL
   for (size_t r = 0; r < rows; r++) {
-    const vi operands = next;
+    vi operands = next;
+    FINISH_BEFORE_LOADS(operands);
     if (r + 1 < rows) next = load_operands(at, r + 1, k);
     RP_UNROLL
     for (size_t v = 0; v < vectors; v += 2) {
@@ -21,6 +22,8 @@ RP_INLINE void add_step(const strip *at, size_t k, const vi *weights, size_t row
                       b = multiply_bytes(operands, weights[last]);
       sums[r][v] = add_products(sums[r][v], a);
       if (last > v) sums[r][last] = add_products(sums[r][last], b);
+      FINISH_BEFORE_LOADS(sums[r][last].low);
+      FINISH_BEFORE_LOADS(sums[r][last].high);
     }
   }
 }
