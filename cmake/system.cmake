@@ -54,6 +54,8 @@ endif()
 add_compile_options(-ffunction-sections -fdata-sections)
 if(APPLE)
   set(unused_code_option LINKER:-dead_strip)
+  # CMake knows of @rpath only if it runs on macOS itself.
+  set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
   # A plug-in is a dynamic library and not a bundle, which Zig cannot link.
   set(CMAKE_SHARED_MODULE_CREATE_C_FLAGS ${CMAKE_SHARED_LIBRARY_CREATE_C_FLAGS})
 else()

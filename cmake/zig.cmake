@@ -9,8 +9,6 @@ if(ZIG_TARGET MATCHES "-windows")
   set(CMAKE_SYSTEM_NAME Windows)
 elseif(ZIG_TARGET MATCHES "-macos")
   set(CMAKE_SYSTEM_NAME Darwin)
-  # CMake sets this only if it finds a recent macOS on the host.
-  set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
 else()
   set(CMAKE_SYSTEM_NAME Linux)
 endif()

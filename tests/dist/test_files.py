@@ -73,7 +73,8 @@ def test_only_the_systems_libraries_are_needed(name, tmp_path):
         needed = [getattr(each, "name", each) for each in binary.libraries]
         foreign = [each for each in needed if not re.fullmatch(SYSTEM_LIBRARIES[name.split("-")[0]], each)]
         assert needed
-        assert foreign in ([], [f"@rpath/{path.name}"]), path
+        # A dylib lists itself.
+        assert [each for each in foreign if each.split("/")[-1] != path.name] == [], path
 
 
 @pytest.mark.parametrize("name", TARGETS)

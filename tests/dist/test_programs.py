@@ -136,7 +136,7 @@ def test_a_plugin_builds_against_the_archive_and_loads(name, tmp_path):
     source = ROOT / "examples/custom_op/split_words.c"
     output_of([compiler, "-shared", "-fPIC", source, *flags, "-o", "words.dll"], tmp_path, env)
     (tmp_path / "words.dll").rename(tmp_path / "слова.dll")
-    node = Node("SplitWords", [feed(np.array([b""], object))], [Tensor("string"), Tensor("int64")])
+    node = Node("SplitWords", [feed(np.array([b""], object))], [Tensor("string"), Tensor("int32")])
     (tmp_path / "model").write_bytes(write_model(node))
     np.save(tmp_path / "texts.npy", np.array([b"lesser redpoll"]))
     words = [*command(name, prefix / "bin/redpoll"), "run", "model", "texts.npy", "--ops", "слова.dll"]

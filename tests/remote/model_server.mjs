@@ -6,6 +6,11 @@
 import { readFileSync, readSync, writeSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
+const TFLITE_TYPES = (
+  "none float32 int32 uint8 int64 string bool int16 complex64 int8 float16 float64 complex128 " +
+  "uint64 resource variant uint32 uint16"
+).split(" ");
+
 const [folder, path, threads] = process.argv.slice(2);
 const part = (name) => import(pathToFileURL(`${folder}/${name}.js`));
 const { Native } = await part("native");
@@ -50,7 +55,7 @@ function pack(strings) {
   ]);
 }
 
-function serve(native, runner) {
+function serve(runner) {
   const count = receiveNumber();
   const inputs = [...runner.inputs()].slice(0, count).map(([name, { type }]) => {
     const shape = Array.from({ length: receiveNumber() }, receiveNumber);
@@ -63,9 +68,7 @@ function serve(native, runner) {
   for (const [name, { type }] of outputs) {
     const { data, shape } = outputs.size === 1 ? result : result[name];
     const bytes = type === "string" ? pack(data) : data;
-    let code = 0;
-    while (native.text(native.c._rp_type_name(code)) !== type) code++;
-    send(Int32Array.of(code, shape.length, ...shape, bytes.byteLength));
+    send(Int32Array.of(TFLITE_TYPES.indexOf(type), shape.length, ...shape, bytes.byteLength));
     send(bytes);
   }
 }
@@ -78,7 +81,7 @@ try {
   const model = native.handle(c._js_open(native.copy(bytes), bytes.length, limits, scratch));
   const interpreter = native.handle(c._js_create(model, Number(threads), scratch));
   const runner = new Runner(native, model, interpreter, -1);
-  for (;;) serve(native, runner);
+  for (;;) serve(runner);
 } catch (error) {
   console.error(error);
   process.exit(error instanceof RedpollError ? 1 : 2);

@@ -34,7 +34,7 @@ def rename_musl(target: Native) -> None:
     """musl answers to any name that starts with "libc.", but the musllinux policy wants Alpine's."""
     name = f"libc.musl-{target.zig.split('-')[0]}.so.1"
     for path in (*target.build.glob("lib*.so"), target.build / "redpoll"):
-        run("patchelf", "--replace-needed", "libc.so", name, path)
+        run("patchelf", "--page-size", 65536, "--replace-needed", "libc.so", name, path)
 
 
 def build(target: Native, with_tests: bool) -> None:

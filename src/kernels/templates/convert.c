@@ -188,7 +188,7 @@ DEFINE_CAST(bool_to_int32, 1, 4, load_bool(from))
 DEFINE_CAST(int16_to_int32, 2, 4, load_int16(from, 0))
 DEFINE_CAST(float32_to_int32, 4, 4, truncate_saturated(load_float(from)))
 DEFINE_CAST(float32_to_uint8, 4, 1, truncate_saturated(load_float(from)))
-DEFINE_CAST(float32_to_bool, 4, 1, -(load_float(from) != 0))
+DEFINE_CAST(float32_to_bool, 4, 1, -((vi_load(from) & INT32_MAX) != 0))
 DEFINE_CAST(int32_to_bool, 4, 1, -(vi_load(from) != 0))
 DEFINE_CAST(int32_to_bytes, 4, 1, vi_load(from) & UINT8_MAX)
 
