@@ -10,6 +10,9 @@ NODE = WEB_TOOLS / "bin/node"
 PACKAGE = OUTPUT / "web/redpoll"
 DIGITS = ROOT / "examples/digits/digits_int8.tflite"
 
+# With random addresses, one start of Wine in some thousands finds its heap in the way.
+WINE = ["setarch", "--addr-no-randomize", "wine"]
+
 # What goes before a program's path. musl's library is also its loader.
 LAUNCHERS = {
     "manylinux-x86_64": [],
@@ -17,7 +20,7 @@ LAUNCHERS = {
     "manylinux-armv7": ["qemu-arm", "-L", "/usr/arm-linux-gnueabihf", "-cpu", "cortex-a7"],
     "musllinux-x86_64": [ROOT / "build/musl-amd64/libc.so"],
     "musllinux-aarch64": ["qemu-aarch64", "-cpu", "cortex-a76", ROOT / "build/musl-arm64/libc.so"],
-    "windows-x86_64": ["wine"],
+    "windows-x86_64": WINE,
 }
 RUNNABLE = [*LAUNCHERS, "wasm"]
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from dist.targets import NATIVE, ROOT, SDIST
-from releases import DIGITS, needs, output_of
+from releases import DIGITS, WINE, needs, output_of
 
 USE_WHEEL = [ROOT / "tests/dist/use_wheel.py", DIGITS]
 ALONE = {"PYTHONPATH": "", "LC_ALL": "C.UTF-8"}
@@ -37,7 +37,7 @@ def test_the_wheel_works_in_windows_python(tmp_path):
     numpy = ["numpy==1.26.4", "--platform", "win_amd64", "--python-version", "3.11", "--no-deps"]
     output_of([sys.executable, *PIP, "download", *numpy, "--dest", tmp_path])
     shutil.copytree(ROOT / "build/conda-windows", tmp_path / "python")
-    python = ["wine", tmp_path / "python/python.exe"]
+    python = [*WINE, tmp_path / "python/python.exe"]
     wheel = shutil.copy(NATIVE["windows-x86_64"].wheel, tmp_path)
     output_of([*python, "-m", "ensurepip"], tmp_path, ALONE)
     offline = ["--no-index", "--no-compile", "--find-links", "."]
