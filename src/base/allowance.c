@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/arithmetic.h"
+#include "base/cpu.h"
 #include "base/machine.h"
 #include "base/system.h"
 #include "base/threads.h"

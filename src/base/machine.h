@@ -2,7 +2,8 @@
 #ifndef RP_BASE_MACHINE_H
 #define RP_BASE_MACHINE_H
 
-#include "base/cpu.h"
+#include "base/cpu_features.h"
+#include "base/status.h"
 
 /* The processors that this thread may use, at least 1, and the memory that this process may use. */
 size_t rp_machine_processors(void);

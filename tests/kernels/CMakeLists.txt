@@ -25,6 +25,6 @@ foreach(isa ${isas})
   set_property(TARGET kernels_${isa}_simde PROPERTY EXPORT_COMPILE_COMMANDS OFF)
   target_link_libraries(kernel_checker PRIVATE kernels_${isa}_simde)
 endforeach()
-target_compile_definitions(kernel_checker PRIVATE "EMULATED_ISAS=${emulated}")
+target_compile_definitions(kernel_checker PRIVATE "EMULATED_ISAS=(${emulated})")
 
 add_test(NAME kernel_checker COMMAND kernel_checker)

@@ -46,7 +46,7 @@ bool rp_rename_over(const char *from, const char *to) {
 }
 
 static HANDLE inheritable(FILE *file) {
-  HANDLE handle = (HANDLE)_get_osfhandle(_fileno(file));
+  HANDLE handle = (HANDLE)_get_osfhandle(_fileno(file)); /* NOLINT(performance-no-int-to-ptr) */
   SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
   return handle;
 }

@@ -1,4 +1,4 @@
-#define _CRT_RAND_S
+#define _CRT_RAND_S /* NOLINT(bugprone-reserved-identifier): for rand_s */
 #include "base/system.h"
 
 #include <locale.h>
@@ -67,7 +67,7 @@ const char *rp_setting(const char *name) {
 }
 
 rp_status rp_read_real(const char **text, double *real) {
-  const _locale_t plain = _create_locale(LC_ALL, "C");
+  _locale_t plain = _create_locale(LC_ALL, "C");
   if (!plain) return RP_FAIL(RP_OUT_OF_MEMORY, "out of memory: cannot make a locale");
   *real = _strtod_l(*text, (char **)text, plain);
   _free_locale(plain);

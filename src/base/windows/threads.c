@@ -37,6 +37,7 @@ static unsigned __stdcall run_thread(void *argument) {
 
 rp_status rp_thread_start(rp_thread *thread) {
   enum { STACK_BYTES = 1 << 20 };
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
   thread->handle = (HANDLE)_beginthreadex(NULL, STACK_BYTES, run_thread, thread,
                                           STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
   return thread->handle ? RP_OK : RP_FAIL(RP_SYSTEM_ERROR, "%s", strerror(errno));

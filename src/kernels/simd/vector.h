@@ -141,8 +141,8 @@ RP_INLINE vf vf_comparable(vf x, vf other) {
 #define KEEP_IN_REGISTER(variable) (void)(variable)
 #endif
 
-/* Makes Clang on Arm finish a variable's value before any later load. It would do all the loads of a
- * GEMM's step first, and spill. */
+/* Makes Clang on Arm finish a variable's value before any later load. It would do all the loads of
+ * a GEMM's step first, and spill. */
 #if defined(RP_NEON) && defined(__clang__)
 #define FINISH_BEFORE_LOADS(variable) __asm__ volatile("" : "+w"(variable) : : "memory")
 #else

@@ -15,25 +15,17 @@ typedef struct format {
   bool is_unsigned, has_zeros;
 } format;
 
-/* Calls a function with the layout's format as its first, constant argument. */
-#define WITH_FORMAT(layout, function, ...)                             \
-  do {                                                                 \
-    const size_t bits = (layout)->bits;                                \
-    if ((layout)->is_unsigned) {                                       \
-      if (bits == 4) function((format){4, true, true}, __VA_ARGS__);   \
-      if (bits == 8) function((format){8, true, true}, __VA_ARGS__);   \
-    } else if (bits == 16) {                                           \
-      function((format){16, false, true}, __VA_ARGS__);                \
-    } else if ((layout)->zeros.type != RP_LIST_ABSENT) {               \
-      if (bits == 2) function((format){2, false, true}, __VA_ARGS__);  \
-      if (bits == 4) function((format){4, false, true}, __VA_ARGS__);  \
-      if (bits == 8) function((format){8, false, true}, __VA_ARGS__);  \
-    } else {                                                           \
-      if (bits == 2) function((format){2, false, false}, __VA_ARGS__); \
-      if (bits == 4) function((format){4, false, false}, __VA_ARGS__); \
-      if (bits == 8) function((format){8, false, false}, __VA_ARGS__); \
-    }                                                                  \
-  } while (0)
+/* Calls X(bits, is_unsigned, has_zeros) for each. */
+#define FOR_EACH_FORMAT(X) \
+  X(4, 1, 1)               \
+  X(8, 1, 1) X(16, 0, 1) X(2, 0, 1) X(4, 0, 1) X(8, 0, 1) X(2, 0, 0) X(4, 0, 0) X(8, 0, 0)
+
+RP_INLINE bool has_format(const rp_stored_panels *layout, format of) {
+  const bool has_zeros =
+      layout->is_unsigned || layout->bits == 16 || layout->zeros.type != RP_LIST_ABSENT;
+  return layout->bits == of.bits && layout->is_unsigned == of.is_unsigned &&
+         has_zeros == of.has_zeros;
+}
 
 /* The part of a list that a panel reads, and which of a block's entries each lane takes. */
 typedef struct panel_list {
@@ -168,7 +160,10 @@ static void widen_range(float *floats, rp_stored_panels layout, panel from, size
                         size_t end) {
   target to = {.streams = 1};
   to.floats = floats;
-  WITH_FORMAT(&layout, walk_depth, &layout, &from, first, end, &to);
+#define WIDEN_AS(...)                             \
+  if (has_format(&layout, (format){__VA_ARGS__})) \
+    walk_depth((format){__VA_ARGS__}, &layout, &from, first, end, &to);
+  FOR_EACH_FORMAT(WIDEN_AS)
 }
 
 static void widen(float *panels, rp_stored_columns from, size_t count) {
@@ -195,25 +190,47 @@ static void store_results(const rp_gemm_args *job, size_t element, size_t count,
   vf_store_n((float *)job->output + element, result, count);
 }
 
+RP_INLINE void add_depth(format of, const rp_stored_panels *layout, const panel *panels,
+                         const float *input, vf *sums) {
+  target to = {.streams = STREAMS, .input = input};
+  RP_UNROLL
+  for (size_t s = 0; s < STREAMS; s++) to.sums[s] = sums[s];
+  walk_depth(of, layout, panels, 0, layout->depth, &to);
+  RP_UNROLL
+  for (size_t s = 0; s < STREAMS; s++) sums[s] = to.sums[s];
+}
+
+/* Each format has a function of its own. In one for all of them, Clang keeps sums on the stack. */
+#define DEFINE_ADD(bits, is_unsigned, has_zeros)                                           \
+  static __attribute__((noinline)) void add_##bits##_##is_unsigned##_##has_zeros(          \
+      const rp_stored_panels *layout, const panel *panels, const float *input, vf *sums) { \
+    add_depth((format){bits, is_unsigned, has_zeros}, layout, panels, input, sums);        \
+  }
+FOR_EACH_FORMAT(DEFINE_ADD)
+
+#define ADD_AS(bits, is_unsigned, has_zeros)                              \
+  if (has_format(weights.layout, (format){bits, is_unsigned, has_zeros})) \
+    add_##bits##_##is_unsigned##_##has_zeros(weights.layout, panels, input, sums);
+
 /* Streams beyond the last panel repeat it. */
 static void multiply_row(const rp_gemm_args *restrict job, rp_stored_columns weights) {
   const float *input = (const float *)((const char *)job->input + job->slice_offsets[0]);
   const size_t count = rp_divide_up(job->columns, LANES), spread = rp_divide_up(count, STREAMS);
   for (size_t first = 0; first < spread; first++) {
     panel panels[STREAMS];
-    target to = {.streams = STREAMS, .input = input};
+    vf sums[STREAMS];
     RP_UNROLL
     for (size_t s = 0; s < STREAMS; s++) {
       const size_t number = RP_MIN(first + s * spread, count - 1);
       panels[s] = find_panel(weights, number);
-      to.sums[s] = vf_load((const float *)job->bias + number * LANES);
+      sums[s] = vf_load((const float *)job->bias + number * LANES);
     }
-    WITH_FORMAT(weights.layout, walk_depth, weights.layout, panels, 0, weights.layout->depth, &to);
+    FOR_EACH_FORMAT(ADD_AS)
     RP_UNROLL
     for (size_t s = 0; s < STREAMS; s++) {
       const size_t column = (first + s * spread) * LANES;
       if (column < job->columns)
-        store_results(job, column, RP_MIN(LANES, job->columns - column), to.sums[s]);
+        store_results(job, column, RP_MIN(LANES, job->columns - column), sums[s]);
     }
   }
 }
