@@ -3,7 +3,7 @@
 
 # cli/media holds all that needs other libraries. Without them the command takes only .npy files.
 option(REDPOLL_MEDIA "Let the command read pictures, sound, text and archives, if it can" ON)
-set(media_libraries libjpeg libpng libexif sndfile soxr libzip libpcre2-8)
+set(media_libraries libjpeg libpng libexif sndfile soxr libzip libpcre2-8 libutf8proc)
 if(REDPOLL_MEDIA AND NOT CMAKE_CROSSCOMPILING)
   find_package(PkgConfig QUIET)
   if(PkgConfig_FOUND)
@@ -15,7 +15,7 @@ if(REDPOLL_MEDIA AND NOT CMAKE_CROSSCOMPILING)
   endif()
 endif()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS *.c inputs/*.c results/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS *.c compare/*.c inputs/*.c results/*.c)
 file(GLOB media_sources CONFIGURE_DEPENDS media/*.c)
 add_library(cli_objects OBJECT ${cli_sources})
 target_link_libraries(cli_objects PUBLIC redpoll_static redpoll_internals ${system_libraries})

@@ -12,6 +12,6 @@ typedef struct command {
   exit_code (*run)(session *opened); /* which has only its model so far */
 } command;
 
-extern const command run_command, inspect_command, bench_command, verify_command;
+extern const command run_command, inspect_command, bench_command, verify_command, compare_command;
 
 #endif

@@ -4,8 +4,8 @@
 #include "base/program.h"
 #include "commands.h"
 
-static const command *const commands[] = {&run_command, &inspect_command, &bench_command,
-                                          &verify_command, NULL};
+static const command *const commands[] = {&run_command,    &inspect_command, &bench_command,
+                                          &verify_command, &compare_command, NULL};
 
 static void print_help(FILE *stream) {
   fputs("Usage: redpoll COMMAND MODEL.tflite ...\n\nRuns TensorFlow Lite models.\n\nCommands:\n",
@@ -27,7 +27,7 @@ static void print_help(FILE *stream) {
       "  4  the model or an input needs something that Redpoll lacks\n"
       "  5  an input cannot be read or does not fit the model\n"
       "  6  the model failed while running\n"
-      "  7  verify found a difference or a NaN\n",
+      "  7  verify found a difference or a NaN, or compare a wrong layer or a clipped input\n",
       stream);
 }
 

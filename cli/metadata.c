@@ -4,7 +4,9 @@
 #include "format/flatbuffer.h"
 
 enum { MODEL_NAME, MODEL_DESCRIPTION, MODEL_VERSION, MODEL_GRAPHS, MODEL_AUTHOR, MODEL_LICENCE };
-enum { GRAPH_INPUTS = 2, GRAPH_OUTPUTS, GRAPH_INPUT_UNITS = 5 };
+enum { GRAPH_INPUTS = 2, GRAPH_OUTPUTS, GRAPH_INPUT_UNITS = 5, GRAPH_CUSTOM = 9 };
+enum { CUSTOM_NAME, CUSTOM_DATA, SEGMENTER_ACTIVATION = 0 };
+enum { CALIBRATION_TRANSFORMATION, CALIBRATION_DEFAULT };
 enum { TENSOR_NAME, TENSOR_DESCRIPTION, TENSOR_CONTENT = 3, TENSOR_UNITS, TENSOR_FILES = 6 };
 enum { UNION_TAG, UNION_VALUE };
 enum { IMAGE_SIZE = 1, SIZE_WIDTH = 0, SIZE_HEIGHT = 1 };
@@ -13,8 +15,8 @@ enum { AUDIO_RATE, AUDIO_CHANNELS };
 enum { UNIT_NORMALIZATION = 1, UNIT_CALIBRATION, UNIT_THRESHOLD };
 enum { NORMALIZATION_MEAN, NORMALIZATION_DEVIATION };
 enum { WORDPIECE_FILES = 0, REGEX_PATTERN = 0, REGEX_FILES = 1 };
-enum { FILE_NAME, FILE_TYPE = 2 };
-enum { AXIS_LABELS = 2, VALUE_LABELS };
+enum { FILE_NAME, FILE_TYPE = 2, FILE_LOCALE };
+enum { AXIS_LABELS = 2, VALUE_LABELS, AXIS_CALIBRATION };
 
 static rp_fb_table open_root(const rp_model *model, bool *is_damaged) {
   const rp_string bytes = rp_model_metadata(model, "TFLITE_METADATA");
@@ -78,6 +80,12 @@ static void read_units(rp_fb_vector units, tensor_notes *notes) {
     if (tag == UNIT_NORMALIZATION) {
       notes->mean = channels_of(options, NORMALIZATION_MEAN);
       notes->deviation = channels_of(options, NORMALIZATION_DEVIATION);
+    } else if (tag == UNIT_CALIBRATION) {
+      notes->has_calibration = true;
+      notes->transformation =
+          (score_transformation)rp_fb_byte(options, CALIBRATION_TRANSFORMATION, IDENTITY);
+      notes->default_score = rp_fb_float(options, CALIBRATION_DEFAULT, 0);
+      *options.buffer.is_damaged |= notes->transformation > INVERSE_LOGISTIC;
     } else if (tag == UNIT_THRESHOLD) {
       notes->has_threshold = true;
       notes->threshold = rp_fb_float(options, 0, 0);
@@ -87,19 +95,37 @@ static void read_units(rp_fb_vector units, tensor_notes *notes) {
       notes->delimiters = text_of(options, REGEX_PATTERN);
       notes->vocabulary_file = text_of(item_of(options, REGEX_FILES, 0), FILE_NAME);
     }
-    notes->has_calibration |= tag == UNIT_CALIBRATION;
     if (tag >= WORDPIECE && tag <= REGEX) notes->tokenizer = (tokenizer_kind)tag;
   }
 }
 
-/* Further label files are translations. */
-static const char *first_label_file(rp_fb_vector files) {
+/* The first label file may hold only ids, and others the names in each language. */
+static void read_files(rp_fb_vector files, tensor_notes *notes) {
+  bool has_english = false;
   for (size_t i = 0; i < files.count; i++) {
     const rp_fb_table file = rp_fb_table_at(files, i);
     const int type = rp_fb_byte(file, FILE_TYPE, 0);
-    if (type == AXIS_LABELS || type == VALUE_LABELS) return text_of(file, FILE_NAME);
+    if (type == AXIS_CALIBRATION) notes->calibration_file = text_of(file, FILE_NAME);
+    if (type != AXIS_LABELS && type != VALUE_LABELS) continue;
+    const char *locale = text_of(file, FILE_LOCALE);
+    const bool is_english = locale && strcspn(locale, "-_") == 2 && strncmp(locale, "en", 2) == 0;
+    if (!notes->label_file || (is_english && !has_english))
+      notes->label_file = text_of(file, FILE_NAME);
+    has_english |= is_english;
   }
-  return NULL;
+}
+
+/* MediaPipe keeps a segmenter's options in a FlatBuffer within the metadata. */
+static mask_activation read_activation(rp_fb_vector entries) {
+  for (size_t i = 0; i < entries.count; i++) {
+    const rp_fb_table entry = rp_fb_table_at(entries, i);
+    const char *name = text_of(entry, CUSTOM_NAME);
+    if (!name || strcmp(name, "SEGMENTER_METADATA") != 0) continue;
+    const rp_fb_vector data = rp_fb_vector_of(entry, CUSTOM_DATA, 1);
+    const rp_flatbuffer inner = {data.data, data.count, entry.buffer.is_damaged};
+    return (mask_activation)rp_fb_byte(rp_fb_root(inner), SEGMENTER_ACTIVATION, NO_ACTIVATION);
+  }
+  return NO_ACTIVATION;
 }
 
 model_notes notes_on_model(const rp_model *model) {
@@ -124,8 +150,9 @@ tensor_notes notes_on_tensor(const rp_model *model, int subgraph, int number, bo
                     tensor =
                         item_of(graph, is_output ? GRAPH_OUTPUTS : GRAPH_INPUTS, (size_t)position);
   tensor_notes notes = {.name = text_of(tensor, TENSOR_NAME),
-                        .description = text_of(tensor, TENSOR_DESCRIPTION),
-                        .label_file = first_label_file(rp_fb_tables(tensor, TENSOR_FILES))};
+                        .description = text_of(tensor, TENSOR_DESCRIPTION)};
+  read_files(rp_fb_tables(tensor, TENSOR_FILES), &notes);
+  if (is_output) notes.activation = read_activation(rp_fb_tables(graph, GRAPH_CUSTOM));
   read_content(rp_fb_child(tensor, TENSOR_CONTENT), &notes);
   if (!is_output) read_units(rp_fb_tables(graph, GRAPH_INPUT_UNITS), &notes);
   read_units(rp_fb_tables(tensor, TENSOR_UNITS), &notes);

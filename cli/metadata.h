@@ -13,10 +13,13 @@ typedef struct channel_values {
   float values[MOST_CHANNELS];
 } channel_values;
 
-/* These three are numbered as in the schema. */
+/* These are numbered as in the schemas. */
 typedef enum content_kind { ANY_CONTENT, FEATURES, IMAGE, BOXES, SOUND } content_kind;
 typedef enum box_form { UNKNOWN_FORM, BOUNDARIES, UPPER_LEFT, CENTRE } box_form;
 typedef enum tokenizer_kind { NO_TOKENIZER, WORDPIECE = 4, SENTENCEPIECE, REGEX } tokenizer_kind;
+
+typedef enum score_transformation { IDENTITY, LOG, INVERSE_LOGISTIC } score_transformation;
+typedef enum mask_activation { NO_ACTIVATION, SIGMOID, SOFTMAX } mask_activation;
 
 typedef struct tensor_notes {
   const char *name, *description;
@@ -27,10 +30,12 @@ typedef struct tensor_notes {
   bool is_in_pixels;
   channel_values mean, deviation;
   bool has_threshold, has_calibration;
-  float threshold;
+  float threshold, default_score;
+  score_transformation transformation;
+  mask_activation activation;
   tokenizer_kind tokenizer;
-  const char *delimiters;                   /* a regular expression */
-  const char *label_file, *vocabulary_file; /* among the packed files */
+  const char *delimiters;                                      /* a regular expression */
+  const char *label_file, *vocabulary_file, *calibration_file; /* among the packed files */
 } tensor_notes;
 
 typedef struct model_notes {

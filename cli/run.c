@@ -122,7 +122,21 @@ static exit_code find_folder(job *work) {
   return SUCCESS;
 }
 
+/* Any other name may have an archive's contents, but these would mislead. */
+static exit_code check_output_name(const char *path) {
+  static const char *const suffixes[] = {".png", ".jpg", ".jpeg", ".npy", ".json",
+                                         ".csv", ".txt", ".wav",  NULL};
+  for (const char *const *suffix = suffixes; path && *suffix; suffix++) {
+    if (has_suffix(path, *suffix))
+      return FAIL(BAD_USAGE,
+                  "--output writes an .npz file, and not %s; see --draw, --json and --output-dir",
+                  *suffix);
+  }
+  return SUCCESS;
+}
+
 static exit_code run(session *opened) {
+  TRY(check_output_name(opened->chosen->output_file));
   TRY(session_open_runner(opened));
   TRY(assign_inputs(opened, true));
   TRY(resize_layers(opened));

@@ -78,6 +78,8 @@ static const option options[] = {
          "draw the graph as .svg, .png or .pdf, or write .dot"),
     FLAG(INSPECT_OPTIONS, "--fused", is_fused, "draw it as it runs, after fusion"),
 
+    WORD(COMPARE_OPTIONS, "--plot", "FILE", plot, "draw the layers' errors into an .svg file"),
+
     FLAG(~0U, "--help", wants_help, "show this help"),
     {0},
 };

@@ -11,7 +11,8 @@ enum {
   INPUT_OPTIONS = 1 << 2,
   RESULT_OPTIONS = 1 << 3,
   BENCH_OPTIONS = 1 << 4,
-  INSPECT_OPTIONS = 1 << 5
+  INSPECT_OPTIONS = 1 << 5,
+  COMPARE_OPTIONS = 1 << 6
 };
 
 enum { MOST_PLUGINS = 64 };
@@ -53,6 +54,8 @@ typedef struct settings {
 
   const char *graph;
   bool is_fused;
+
+  const char *plot;
 } settings;
 
 /* Reads the words that follow a command, which takes the options `allowed`. It reorders `words`,

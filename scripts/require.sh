@@ -23,7 +23,7 @@ missing_for() {
     media)
       has pkg-config || echo pkg-config
       for pair in libjpeg:libjpeg-dev libpng:libpng-dev libexif:libexif-dev sndfile:libsndfile1-dev \
-        soxr:libsoxr-dev libzip:libzip-dev libpcre2-8:libpcre2-dev; do
+        soxr:libsoxr-dev libzip:libzip-dev libpcre2-8:libpcre2-dev libutf8proc:libutf8proc-dev; do
         pkg-config --exists "${pair%:*}" 2>/dev/null || echo "${pair#*:}"
       done
       ;;

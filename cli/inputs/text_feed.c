@@ -60,11 +60,31 @@ static exit_code tokenize(const feed *in, rp_string text, token_list *tokens) {
 }
 
 /* Besides token ids, BERT takes a mask and segment ids. Only the inputs' names tell them apart. */
+typedef enum token_role { IDS, MASK, SEGMENTS } token_role;
+
+static token_role role_of(const session *opened, int index) {
+  const input_source *source = &opened->sources[index];
+  const char *name =
+      source->notes.name ? source->notes.name : rp_runner_input_name(opened->runner, index);
+  if (source->archive_position < 0) return IDS;
+  if (strstr(name, "mask")) return MASK;
+  return strstr(name, "segment") || strstr(name, "type") ? SEGMENTS : IDS;
+}
+
+static exit_code check_one_takes_ids(const feed *in) {
+  int count = 0;
+  for (int i = 0; i < in->opened->inputs.count; i++)
+    count += in->opened->sources[i].archive_position >= 0 && role_of(in->opened, i) == IDS;
+  if (in->source->archive_position < 0 || count == 1) return SUCCESS;
+  return FAIL(BAD_USAGE,
+              "the inputs' names do not tell which takes the tokens, the mask and the segments; "
+              "give them as NAME=TEXT and NAME=FILE.npy");
+}
+
 static exit_code store_tokens(const feed *in, const token_list *tokens, const rp_shape *shape) {
-  const char *name = in->source->notes.name ? in->source->notes.name : in->input_name;
-  const bool is_one_of_several = in->source->archive_position >= 0;
-  const bool is_mask = is_one_of_several && strstr(name, "mask");
-  const bool is_segments = is_one_of_several && (strstr(name, "segment") || strstr(name, "type"));
+  TRY(check_one_takes_ids(in));
+  const bool is_mask = role_of(in->opened, in->index) == MASK,
+             is_segments = role_of(in->opened, in->index) == SEGMENTS;
   const int32_t padding = number_of(in->source->vocabulary, "<PAD>");
   rp_tensor staged;
   TRY(stage_input(in, shape, &staged));

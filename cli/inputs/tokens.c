@@ -1,8 +1,9 @@
 #include "tokens.h"
 
-#include <ctype.h>
+#include <stdlib.h>
 
 #include "../media/pattern.h"
+#include "../media/unicode.h"
 
 enum { LONGEST_WORD = 200 };
 
@@ -18,12 +19,10 @@ static void add(token_list *tokens, int32_t number) {
   if (!tokens->is_cut) tokens->numbers[tokens->count++] = number;
 }
 
-static int32_t look_up(const vocabulary *words, const char *prefix, rp_string word, bool lowers) {
+static int32_t look_up(const vocabulary *words, const char *prefix, rp_string word) {
   char text[LONGEST_WORD + sizeof "##"];
   if (word.size > LONGEST_WORD) return NO_WORD;
   snprintf(text, sizeof text, "%s%.*s", prefix, (int)word.size, word.data);
-  for (char *letter = text; lowers && *letter; letter++)
-    *letter = (char)tolower((unsigned char)*letter);
   return number_of(words, text);
 }
 
@@ -32,7 +31,7 @@ static bool end_word(rp_string delimiter, void *user) {
   const rp_string word = {state->start, (size_t)(delimiter.data - state->start)};
   state->start = delimiter.data + delimiter.size;
   if (word.size == 0) return true;
-  const int32_t number = look_up(state->words, "", word, false);
+  const int32_t number = look_up(state->words, "", word);
   add(state->tokens, number == NO_WORD ? state->unknown : number);
   return !state->tokens->is_cut;
 }
@@ -57,7 +56,7 @@ static bool add_pieces(rp_string word, void *user) {
   size_t at = 0, length = word.size <= LONGEST_WORD ? word.size : 0;
   while (length) {
     const int32_t number =
-        look_up(state->words, at ? "##" : "", (rp_string){word.data + at, length}, true);
+        look_up(state->words, at ? "##" : "", (rp_string){word.data + at, length});
     if (number == NO_WORD) {
       length--;
       continue;
@@ -79,7 +78,13 @@ static bool add_pieces(rp_string word, void *user) {
 exit_code split_pieces(const vocabulary *words, rp_string text, token_list *tokens) {
   splitter state = {words, tokens, number_or_zero(words, "[UNK]"), NULL};
   add(tokens, number_or_zero(words, "[CLS]"));
-  TRY(find_matches("[" SINGLES "]|[^\\s" SINGLES "]+", true, text, add_pieces, &state));
+  file_bytes plain;
+  exit_code code = normalize_for_bert(text, !is_cased(words), &plain);
+  if (code == SUCCESS)
+    code =
+        find_matches("[" SINGLES "]|[^\\s" SINGLES "]+", true, view_of(plain), add_pieces, &state);
+  free(plain.data);
+  TRY(code);
   if (tokens->count == tokens->most) {
     tokens->is_cut = true;
     tokens->count--;

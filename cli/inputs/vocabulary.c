@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "../media/unicode.h"
+
 typedef struct entry {
   const char *word;
   int32_t number;
@@ -11,6 +13,7 @@ struct vocabulary {
   file_bytes text;
   line_list lines;
   entry *entries; /* sorted by word */
+  bool is_cased;
 };
 
 static int compare_words(const void *left, const void *right) {
@@ -45,6 +48,7 @@ exit_code vocabulary_parse(const char *name, file_bytes text, vocabulary **parse
     char *line = self->lines.items[i];
     self->entries[i] = (entry){line, has_numbers ? trailing_number(line) : (int32_t)i};
     if (has_numbers) line[self->entries[i].number == NO_WORD ? 0 : strcspn(line, " \t")] = '\0';
+    self->is_cased = self->is_cased || (*line != '[' && *line != '<' && has_capitals(line));
   }
   qsort(self->entries, self->lines.count, sizeof *self->entries, compare_words);
   return SUCCESS;
@@ -55,6 +59,8 @@ int32_t number_of(const vocabulary *self, const char *word) {
       bsearch(&(entry){word, 0}, self->entries, self->lines.count, sizeof *found, compare_words);
   return found ? found->number : NO_WORD;
 }
+
+bool is_cased(const vocabulary *self) { return self->is_cased; }
 
 void vocabulary_free(vocabulary *self) {
   if (!self) return;

@@ -14,6 +14,9 @@ exit_code vocabulary_parse(const char *name, file_bytes text, vocabulary **parse
 
 int32_t number_of(const vocabulary *self, const char *word);
 
+/* Whether a word has a capital letter, apart from special tokens such as [CLS] and <S>. */
+bool is_cased(const vocabulary *self);
+
 /* NULL is allowed. */
 void vocabulary_free(vocabulary *self);
 

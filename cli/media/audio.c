@@ -6,7 +6,7 @@
 #include <soxr.h>
 #include <stdlib.h>
 
-enum { MAX_SAMPLES = 1 << 30, FIRST_READ_SAMPLES = 1 << 16, ID3V1_BYTES = 128 };
+enum { MAX_SAMPLES = 1 << 30, ID3V1_BYTES = 128 };
 
 enum {
   RIFF_HEADER_BYTES = 12,
@@ -97,21 +97,23 @@ static exit_code fail_to_read(const char *name, SNDFILE *decoder) {
   return FAIL(BAD_INPUT, "%s: the sound cannot be read: %s", name, sf_strerror(decoder));
 }
 
-/* Grows the samples as they arrive, so a wrong count in a header costs no memory. */
+/* Grows the samples as they arrive, so a wrong count in a header costs no memory. It reads little
+ * at a time, because the decoder drops what a read finds beyond the stated length. */
 static exit_code read_frames(const char *name, SNDFILE *decoder, audio *sound) {
+  enum { STEP = 576 };
   const size_t channels = (size_t)sound->channels, most = MAX_SAMPLES / channels;
-  for (;;) {
-    size_t room = 2 * sound->frames + FIRST_READ_SAMPLES / channels;
-    if (room > most) room = most + 1;
-    float *grown = realloc(sound->samples, room * channels * sizeof *grown);
-    if (!grown) return FAIL(SYSTEM_FAILURE, "%s: out of memory", name);
-    sound->samples = grown;
-    sound->frames += (size_t)sf_readf_float(decoder, grown + sound->frames * channels,
-                                            (sf_count_t)(room - sound->frames));
-    if (sf_error(decoder)) return fail_to_read(name, decoder);
+  for (size_t room = 0, count = STEP; count == STEP; sound->frames += count) {
     if (sound->frames > most) return fail_as_too_long(name);
-    if (sound->frames < room) return SUCCESS;
+    if (sound->frames + STEP > room) {
+      room = STEP + (2 * sound->frames < most ? 2 * sound->frames : most);
+      float *grown = realloc(sound->samples, room * channels * sizeof *grown);
+      if (!grown) return FAIL(SYSTEM_FAILURE, "%s: out of memory", name);
+      sound->samples = grown;
+    }
+    count = (size_t)sf_readf_float(decoder, sound->samples + sound->frames * channels, STEP);
+    if (sf_error(decoder)) return fail_to_read(name, decoder);
   }
+  return sound->frames > most ? fail_as_too_long(name) : SUCCESS;
 }
 
 static exit_code check_frames(const char *name, const SF_INFO *info, const audio *sound) {
@@ -133,6 +135,20 @@ static exit_code check_frames(const char *name, const SF_INFO *info, const audio
   return SUCCESS;
 }
 
+/* The decoder stops at the length that an MP3 states or seems to have, and says nothing. Only tags
+ * may follow that point, and a tag that starts with "ID3" comes before more sound. */
+static exit_code check_mp3_end(const char *name, const memory_file *file) {
+  const uint8_t *rest = (const uint8_t *)file->data + file->at;
+  enum { LONGEST_FRAME = 2881 };
+  const bool goes_on = file->size - file->at > LONGEST_FRAME &&
+                       ((rest[0] == 0xff && rest[1] >= 0xe0) || memcmp(rest, "ID3", 3) == 0);
+  if (!goes_on) return SUCCESS;
+  return FAIL(BAD_INPUT,
+              "%s: only a part of this MP3 can be read, since it is joined from several or does "
+              "not state its length; convert it to WAV or FLAC",
+              name);
+}
+
 static exit_code read_sound(const char *name, rp_string bytes, audio *sound) {
   memory_file file = {.data = bytes.data, .size = size_without_tag(bytes)};
   TRY(check_wav_length(name, &file));
@@ -145,7 +161,9 @@ static exit_code read_sound(const char *name, rp_string bytes, audio *sound) {
   sound->rate = info.samplerate;
   const exit_code code = read_frames(name, decoder, sound);
   sf_close(decoder);
-  return code == SUCCESS ? check_frames(name, &info, sound) : code;
+  TRY(code);
+  if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG) TRY(check_mp3_end(name, &file));
+  return check_frames(name, &info, sound);
 }
 
 static exit_code mix(const char *name, int channels, audio *sound) {

@@ -14,8 +14,7 @@ static int compare_findings(const void *left, const void *right) {
 size_t rank_findings(const reading *in, const tensor_notes *notes, double threshold, size_t most,
                      finding *findings, size_t count) {
   const settings *chosen = in->opened->chosen;
-  if (notes->has_calibration) note("the scores are shown without the model's calibration");
-  if (notes->has_threshold && !notes->has_calibration) threshold = notes->threshold;
+  if (notes->has_threshold) threshold = notes->threshold;
   if (!isnan(chosen->threshold)) threshold = chosen->threshold;
   if (chosen->top) most = (size_t)chosen->top;
   qsort(findings, count, sizeof *findings, compare_findings);
@@ -52,7 +51,14 @@ exit_code interpret(session *opened, output_roles *roles, const output_list *out
     in.has_media |= opened->sources[i].kind > ARRAY;
   }
   *answers = (answer_list){allocate((size_t)outputs->count, sizeof(answer)), 0, in.picture};
-  return answers->items ? read_outputs(&in, answers) : SYSTEM_FAILURE;
+  if (!answers->items) return SYSTEM_FAILURE;
+  TRY(read_outputs(&in, answers));
+  bool has_classes = false;
+  for (int i = 0; i < answers->count; i++) has_classes |= answers->items[i].kind != TENSOR;
+  if (opened->chosen->labels && !opened->chosen->is_raw && !has_classes)
+    return FAIL(BAD_USAGE,
+                "--labels has no effect: no output is a list of scores, boxes or a mask");
+  return SUCCESS;
 }
 
 void release_answers(answer_list *answers) {

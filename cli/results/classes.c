@@ -45,6 +45,7 @@ exit_code read_classes(const reading *in, int output, answer *result) {
       !(role->is_probability && in->has_media && classes > 1))
     return SUCCESS;
   if (is_asked_for || !chosen->labels) TRY(load_labels(in->opened, role, classes));
+  TRY(load_calibration(in->opened, role, classes));
   if (!role->names.classes) note("the model has no names for its classes (see --labels)");
 
   const size_t count = rp_shape_count(&scores->shape);
@@ -59,7 +60,9 @@ exit_code read_classes(const reading *in, int output, answer *result) {
     for (size_t i = 0; i < classes; i++) {
       all[i] = (finding){.row = row, .class_index = i, .label = label_of(&role->names, i)};
       for (size_t part = 0; part < averaged; part++)
-        all[i].score += value_at(scores, (row + part) * classes + i) / (double)averaged;
+        all[i].score += calibrated(&role->curves, &role->notes, i,
+                                   value_at(scores, (row + part) * classes + i)) /
+                        (double)averaged;
     }
     result->count += rank_findings(in, &role->notes, -INFINITY, USUAL_TOP, all, classes);
   }

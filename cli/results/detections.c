@@ -35,7 +35,9 @@ exit_code read_detections(const reading *in, answer *result) {
     return SUCCESS;
   if (found) count = (size_t)fmin(fmax(value_at(found, 0), 0), (double)count);
   output_role *roles = in->roles->each, *named = &roles[parts[CLASS_PART]];
-  TRY(load_labels(in->opened, named, 0));
+  output_role *scored = &roles[parts[SCORE_PART]];
+  TRY(load_labels(in->opened, named, named->class_count));
+  TRY(load_calibration(in->opened, scored, named->class_count));
   if (!named->names.classes) note("the model has no names for its classes (see --labels)");
 
   *result = (answer){
@@ -45,10 +47,11 @@ exit_code read_detections(const reading *in, answer *result) {
     finding *each = &result->findings[i];
     each->class_index = (size_t)fmin(fmax(round(value_at(classes, i)), 0), INT32_MAX);
     each->label = label_of(&named->names, each->class_index);
-    each->score = value_at(scores, i);
+    each->score =
+        calibrated(&scored->curves, &scored->notes, each->class_index, value_at(scores, i));
     read_box(in, boxes, &roles[parts[BOX_PART]].notes, i, each->box);
   }
-  result->count = rank_findings(in, &roles[parts[SCORE_PART]].notes, usual_threshold, count,
-                                result->findings, count);
+  result->count =
+      rank_findings(in, &scored->notes, usual_threshold, count, result->findings, count);
   return SUCCESS;
 }

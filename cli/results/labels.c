@@ -48,15 +48,25 @@ static void use_numbers(labels *self, size_t lowest) {
   }
 }
 
-static exit_code use_positions(labels *self, const char *name, size_t class_count) {
+static bool means_background(const char *label) {
+  static const char *const words[] = {"background", "__background__", "_background_",
+                                      "???",        "unlabeled",      NULL};
+  const char *const *word = words;
+  while (*word && strcasecmp(label, *word) != 0) word++;
+  return *word;
+}
+
+static exit_code use_positions(labels *self, const char *name, label_use use) {
+  const size_t class_count = use.class_count;
   line_list *lines = &self->lines;
   if (class_count && count_filled(lines) == class_count) drop_empty_lines(lines);
-  const bool has_background = strcasecmp(lines->items[0], "background") == 0;
+  const bool has_background = means_background(lines->items[0]);
   size_t first = 0;
   if (class_count && lines->count == class_count + 1 && has_background) {
-    note("%s starts with \"background\", for which the model has no class; skipping it", name);
+    note("%s starts with \"%s\", for which the model has no class; skipping it", name,
+         lines->items[0]);
     memmove(lines->items, lines->items + 1, --lines->count * sizeof *lines->items);
-  } else if (lines->count + 1 == class_count && !has_background) {
+  } else if (lines->count + 1 == class_count && !has_background && !use.is_for_boxes) {
     note("%s has one name too few; assuming that class 0 is the background", name);
     first = 1;
   } else if (class_count && lines->count != class_count) {
@@ -67,22 +77,24 @@ static exit_code use_positions(labels *self, const char *name, size_t class_coun
   return SUCCESS;
 }
 
-exit_code labels_parse(labels *self, const char *name, size_t class_count) {
+exit_code labels_parse(labels *self, const char *name, label_use use) {
+  const size_t class_count = use.class_count;
   TRY(split_lines(name, &self->text, &self->lines));
   if (self->lines.count == 0) return FAIL(BAD_INPUT, "%s has no names", name);
   self->classes = allocate(self->lines.count, sizeof *self->classes);
   if (!self->classes) return SYSTEM_FAILURE;
   size_t first = 0, last = 0;
-  if (!is_numbered(&self->lines, &first, &last)) return use_positions(self, name, class_count);
+  if (use.is_packed || !is_numbered(&self->lines, &first, &last))
+    return use_positions(self, name, use);
   const bool is_complete = count_filled(&self->lines) == class_count;
-  if (is_complete && first == 1 && last == class_count) {
+  if ((is_complete || use.is_for_boxes) && first == 1 && last == class_count) {
     note("%s counts from 1; assuming that its first line is class 0", name);
     use_numbers(self, 1);
   } else if (!class_count || last < class_count) {
     use_numbers(self, 0);
   } else {
     /* The numbers are not class ids but part of the names, as in "5 euros". */
-    return use_positions(self, name, class_count);
+    return use_positions(self, name, use);
   }
   return SUCCESS;
 }

@@ -70,7 +70,12 @@ exit_code read_mask(const reading *in, int output, answer *result) {
   result->mask = allocate(pixels, sizeof *result->mask);
   finding *shares = result->findings = allocate(MOST_CLASSES, sizeof *shares);
   if (!result->mask || !shares) return SYSTEM_FAILURE;
-  const double threshold = isnan(chosen->threshold) ? 0.5 : chosen->threshold;
+  double threshold = isnan(chosen->threshold) ? 0.5 : chosen->threshold;
+  /* An activation keeps the order of values, so it is enough to undo it on the threshold. */
+  if (role->notes.activation == SIGMOID)
+    threshold = threshold <= 0   ? -INFINITY
+                : threshold >= 1 ? INFINITY
+                                 : log(threshold / (1 - threshold));
   for (size_t i = 0; i < pixels; i++) {
     result->mask[i] = class_at(result->tensor, &layout, i, threshold);
     shares[result->mask[i]].score++;

@@ -3,6 +3,7 @@
 #define CLI_RESULTS_ROLES_H
 
 #include "../session.h"
+#include "calibration.h"
 #include "labels.h"
 
 /* In the order of TFLite_Detection_PostProcess's results. */
@@ -13,6 +14,8 @@ typedef struct output_role {
   int detector_part;
   bool is_probability; /* it comes from SOFTMAX or LOGISTIC */
   labels names;        /* read when they are first needed */
+  calibration curves;  /* likewise */
+  size_t class_count;  /* as a detector's operator states it, or 0 */
 } output_role;
 
 typedef struct output_roles {
@@ -28,5 +31,8 @@ void release_roles(output_roles *roles);
 
 /* Reads --labels or the model's file, if there is one and it has not been read. */
 exit_code load_labels(session *opened, output_role *role, size_t class_count);
+
+/* Reads the model's score calibration in the same way. */
+exit_code load_calibration(session *opened, output_role *role, size_t class_count);
 
 #endif

@@ -3,6 +3,7 @@
 #include "../media/audio.h"
 #include "../media/pattern.h"
 #include "../media/picture.h"
+#include "../media/unicode.h"
 
 static exit_code refuse(const char *what) {
   return FAIL(UNSUPPORTED_MODEL,
@@ -78,5 +79,16 @@ void archive_close(archive *self) { (void)self; }
 exit_code find_matches(const char *pattern, bool is_unicode, rp_string text,
                        bool (*visit)(rp_string match, void *user), void *user) {
   (void)pattern, (void)is_unicode, (void)text, (void)visit, (void)user;
+  return refuse("tokenising");
+}
+
+bool has_capitals(const char *text) {
+  (void)text;
+  return false;
+}
+
+exit_code normalize_for_bert(rp_string text, bool is_uncased, file_bytes *result) {
+  (void)text, (void)is_uncased;
+  *result = (file_bytes){0};
   return refuse("tokenising");
 }

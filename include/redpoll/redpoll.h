@@ -120,6 +120,7 @@ typedef struct rp_stored_node {
   bool is_custom;
   bool is_built_in; /* Redpoll has this version of the operator, without any plug-in */
   rp_tensor_list inputs, outputs;
+  rp_string custom_options; /* usually a FlexBuffer */
 } rp_stored_node;
 
 /* A signature's subgraph and tensor numbers are not checked until it gets a runner. */

@@ -57,11 +57,16 @@ rp_status rp_model_node(const rp_model *model, int subgraph, int number, rp_stor
   const rp_opcode_def *opcode = node->opcode;
   const rp_registration *own = rp_find_registration(opcode);
   const char *name = opcode->custom_name ? opcode->custom_name : rp_opcode_name(opcode->code);
-  return deliver(
-      stored,
-      &(rp_stored_node){0, name ? name : "UNKNOWN", opcode->version, opcode->custom_name != NULL,
-                        own && opcode->version <= own->newest_version, node->inputs, node->outputs},
-      sizeof *stored);
+  return deliver(stored,
+                 &(rp_stored_node){0,
+                                   name ? name : "UNKNOWN",
+                                   opcode->version,
+                                   opcode->custom_name != NULL,
+                                   own && opcode->version <= own->newest_version,
+                                   node->inputs,
+                                   node->outputs,
+                                   {(const char *)node->custom_options, node->custom_options_size}},
+                 sizeof *stored);
 }
 
 int rp_model_signature_count(const rp_model *model) {

@@ -27,8 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   for (int i = 0; i < 2 * graph.tensor_count; i++) {
     const tensor_notes notes = notes_on_tensor(model, 0, i / 2, i % 2);
     read_texts((const char *[]){notes.name, notes.description, notes.delimiters, notes.label_file,
-                                notes.vocabulary_file},
-               5);
+                                notes.vocabulary_file, notes.calibration_file},
+               6);
   }
   rp_model_release(model);
   return 0;

@@ -95,7 +95,7 @@ static void check_casts_of_words(const rp_convert_kernels *k, size_t count) {
   EXPECT_ROW(k->float32_to_int32, NULL, row, int32_t, saturate(AT(float), INT32_MIN, INT32_MAX));
   row = float_row(count, 1);
   EXPECT_ROW(k->float32_to_uint8, NULL, row, uint8_t, saturate(AT(float), 0, UINT8_MAX));
-  EXPECT_ROW(k->float32_to_bool, NULL, row, uint8_t, AT(float) != 0);
+  EXPECT_ROW(k->float32_to_bool, NULL, row, uint8_t, rp_float_bits(AT(float)) << 1 != 0);
 }
 
 static void check(const rp_convert_kernels *kernels) {

@@ -2,6 +2,7 @@
 
 import os
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -287,3 +288,41 @@ def test_a_build_without_the_media_libraries_takes_arrays_and_says_what_it_lacks
     assert "built without its media libraries" in done.stderr
     done = run_program("redpoll_without_media", "run", path, save("in.npy", RGB))
     assert done.stdout.split()[6:9] == [str(level) for level in RGB[0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "text", "want"),
+    [
+        ("cafe uber привет", "Café U\u0308ber ПРИ\u200bВЕТ", [2, 4, 5, 6, 3]),
+        ("cafe Café café", "Café café cafe Cafe", [2, 5, 6, 4, 1, 3]),
+    ],
+)
+def test_word_pieces_lose_case_and_accents_unless_the_vocabulary_has_capitals(pieces, text, want):
+    vocabulary = save("v.txt", f"[PAD] [UNK] [CLS] [SEP] {pieces}".replace(" ", "\n").encode())
+    path = taking("int32", (1, 1), free=[1, -1])
+    assert seen_by(path, text, "--vocabulary", vocabulary).tolist() == [want]
+
+
+def test_tokens_do_not_go_into_an_input_of_unknown_meaning():
+    graph = passing(*(Tensor("int32", (1, 4)) for _ in range(2)))
+    notes = meta.describe(
+        [meta.notes("ids"), meta.notes("valid")], input_units=[meta.word_pieces("v")]
+    )
+    assert "do not tell" in refusal(
+        BAD_USAGE, "run", meta.annotated(graph, notes, {"v": PIECES}), "red"
+    )
+
+
+def test_an_mp3_is_read_whole_or_refused():
+    tone = np.sin(np.arange(48000) / 5) * np.random.default_rng(0).uniform(0, 0.5, 48000)
+    soundfile.write("in.mp3", tone, 16000)
+    path = taking("float32", (1,), free=[-1])
+    assert abs(seen_by(path, "in.mp3").size - len(tone)) < 2000
+    joined = save("joined.mp3", 2 * Path("in.mp3").read_bytes())
+    assert "only a part of this MP3" in refusal(BAD_INPUT, "run", path, joined)
+
+    # Without its first frame, the length is guessed from the rate of a loud start.
+    soundfile.write("in.mp3", np.concatenate([tone[:4000], np.zeros(500000)]), 16000)
+    contents = Path("in.mp3").read_bytes()
+    save("in.mp3", contents[contents.index(contents[:2], 4) :])
+    assert "only a part of this MP3" in refusal(BAD_INPUT, "run", path, "in.mp3")

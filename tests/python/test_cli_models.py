@@ -243,7 +243,7 @@ def test_verify_names_a_fast_kernel_that_drifts():
     assert "node 0 (CONV_2D) is the first that differs" in said
 
 
-@pytest.mark.parametrize("command", ["run", "inspect", "bench", "verify"])
+@pytest.mark.parametrize("command", ["run", "inspect", "bench", "verify", "compare"])
 def test_the_manual_and_the_man_page_have_every_option(command):
     listed = set(re.findall(r"^  (--\w[\w-]*)", redpoll(command, "--help"), re.MULTILINE))
     assert "--signature" in listed

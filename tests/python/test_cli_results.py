@@ -10,6 +10,7 @@ import pytest
 from harness import metadata as meta
 from harness.command import (
     BAD_INPUT,
+    BAD_MODEL,
     BAD_USAGE,
     RUN_FAILURE,
     SYSTEM_FAILURE,
@@ -126,7 +127,7 @@ def test_labels_that_do_not_fit(data, message):
     )
 
 
-def detector(order, notes=()):
+def detector(order, notes=(), **files):
     """A cat in the upper left and, less surely, a dog in the lower right."""
     anchors = constant([[0.25, 0.2, 0.3, 0.2], [0.75, 0.75, 0.5, 0.5]])
     inputs = [constant(np.zeros((1, 2, 4), "f4")), constant([[[0, 0.75], [0.25, 0]]]), anchors]
@@ -139,7 +140,9 @@ def detector(order, notes=()):
         **dict.fromkeys(["y_scale", "x_scale", "h_scale", "w_scale"], 1.0),
     }
     node = Node("TFLite_Detection_PostProcess", inputs, [Tensor() for _ in range(4)], attributes)
-    return looking_at_a_picture([node.outputs[i] for i in order], [node], notes, {"l": "dog\ncat"})
+    return looking_at_a_picture(
+        [node.outputs[i] for i in order], [node], notes, {"l": "dog\ncat", **files}
+    )
 
 
 NOTES_OF_TENSORFLOW_1 = [
@@ -326,3 +329,78 @@ def test_a_sentence_gets_the_score_that_the_task_library_gives_it():
     path = SHARED / "models/wide/text_sentiment_wordvec_fp32.tflite"
     best, _ = answers(path, "What a waste of my time.")[0]["results"]
     assert (best["label"], best["score"]) == ("Negative", pytest.approx(0.81313, abs=1e-5))
+
+
+@pytest.mark.parametrize("text", ["???\ndog\ncat", "__background__\ndog\ncat", "1 dog\n2 cat"])
+def test_a_detectors_labels_are_held_to_its_classes(text):
+    words = "run", detector(range(4)), white_picture(), "--labels"
+    assert with_notes(*words, save("l.txt", text.encode()))[0] == CAT
+    for wrong in (b"cat", b"bird\ndog\ncat"):
+        assert "but the model has 2 classes" in refusal(BAD_USAGE, *words, save("l.txt", wrong))
+
+
+def classifier(notes, **files):
+    scores = constant(np.float32([[0.2, 0.3, 0.1, 0.4]]))
+    return looking_at_a_picture([scores], notes=[notes], files=files)
+
+
+def by_class(path, key):
+    results = answers(path, white_picture())[0]["results"]
+    return [each[key] for each in sorted(results, key=lambda each: each["class"])]
+
+
+def test_packed_labels_keep_their_numbers_and_come_in_english():
+    coins = ["1 cent", "2 cents", "3 pence", "4 bits"]
+    assert by_class(classifier(meta.notes(labels="l"), l="\n".join(coins)), "label") == coins
+    files = {"l": "0\n1\n2\n3", "fr": "w\nx\ny\nz", "en-GB": "a\nb\nc\nd"}
+    path = classifier(meta.notes(labels="l", translations=["fr", "en-GB"]), **files)
+    assert by_class(path, "label") == list("abcd")
+
+
+@pytest.mark.parametrize(
+    ("name", "transform"),
+    [("identity", lambda x: x), ("log", np.log), ("logit", lambda x: np.log(x / (1 - x)))],
+)
+def test_scores_are_calibrated(name, transform):
+    notes = meta.notes(units=[meta.calibration(name, 0.01)], labels="l", curves="c")
+    path = classifier(notes, l="a\nb\nc\nd", c="0.9,2,1\r\n\r\n1,1,0,0.15\r\n1, -3, 0.5, 0.35\r\n")
+    first, last = (
+        0.9 / (1 + np.exp(-2 * transform(0.2) - 1)),
+        1 / (1 + np.exp(3 * transform(0.4) - 0.5)),
+    )
+    assert by_class(path, "score") == pytest.approx([first, 0.01, 0.01, last], 1e-4)
+
+
+@pytest.mark.parametrize("curves", ["1,2", "1,2,3,4,5", "1,x,3", "-1,2,3", "1,2,3\n" * 5])
+def test_a_damaged_calibration_is_refused(curves):
+    notes = meta.notes(units=[meta.calibration("log", 0.0)], labels="l", curves="c")
+    assert "line" in refusal(
+        BAD_MODEL, "run", classifier(notes, l="a\nb\nc\nd", c=curves), white_picture()
+    )
+
+
+def test_a_detectors_threshold_applies_after_calibration():
+    score = meta.notes(
+        "score", units=[meta.calibration("identity", 0.0), meta.threshold(0.6)], curves="c"
+    )
+    notes = [*NOTES_OF_TENSORFLOW_1[:2], score, NOTES_OF_TENSORFLOW_1[3]]
+    path = detector((2, 0, 3, 1), notes, c="1,8,0\n1,0,0")
+    assert (
+        redpoll("run", path, white_picture()) == " 1.  0.881  dog  from (100, 50) to (200, 100)\n"
+    )
+
+
+def test_a_masks_logits_go_through_its_activation():
+    logits = constant(np.float32([-1, 0.3, 0.3, 2]).reshape(1, 2, 2, 1))
+    graph = Graph([], [Tensor("uint8", (1, 2, 2, 3))], [logits])
+    path = meta.annotated(graph, meta.describe(is_sigmoid_mask=True))
+    for flags, want in ([], 0.75), (["--threshold=0.6"], 0.25), (["--threshold=0"], 1):
+        results = answers(path, white_picture(), *flags)[0]["results"]
+        assert [each["share"] for each in results if each["class"] == 1] == [want]
+
+
+def test_flags_that_would_mislead_are_refused():
+    path = model(constants(constant(np.zeros((2, 3, 4), "f4"))))
+    assert "--labels has no effect" in refusal(BAD_USAGE, "run", path, "--labels", save("l", b"a"))
+    assert "writes an .npz" in refusal(BAD_USAGE, "run", path, "--output", "a.png")
+    assert not Path("a.png").exists()

@@ -48,8 +48,11 @@ def _union(tag, table):
     return {0: Byte(tag), 1: table}
 
 
-def notes(name="", content=None, units=(), labels=None):
+def notes(name="", content=None, units=(), labels=None, translations=(), curves=None):
+    """`translations` are locales, each of which is also the name of its label file."""
     files = [{0: labels, 2: Byte(2)}] if labels else []
+    files += [{0: locale, 2: Byte(2), 3: locale} for locale in translations]
+    files += [{0: curves, 2: Byte(4)}] if curves else []
     return {0: name, 3: content or {}, 4: list(units), 6: files}
 
 
@@ -70,6 +73,10 @@ def scaling(mean, deviation):
     return _union(1, {0: np.float32(mean), 1: np.float32(deviation)})
 
 
+def calibration(transformation, default):
+    return _union(2, {0: Byte(["identity", "log", "logit"].index(transformation)), 1: default})
+
+
 def threshold(score):
     return _union(3, {0: score})
 
@@ -86,9 +93,13 @@ def words(delimiters, vocabulary):
     return _union(6, {0: delimiters, 1: [{0: vocabulary}]})
 
 
-def describe(inputs=(), outputs=(), input_units=(), name=""):
+def describe(inputs=(), outputs=(), input_units=(), name="", is_sigmoid_mask=False):
     builder = flatbuffers.Builder()
     graph = {2: list(inputs), 3: list(outputs), 5: list(input_units)}
+    if is_sigmoid_mask:
+        inner = flatbuffers.Builder()
+        inner.Finish(_write(inner, {0: Byte(1)}), b"V001")
+        graph[9] = [{0: "SEGMENTER_METADATA", 1: bytes(inner.Output())}]
     builder.Finish(_write(builder, {0: name, 3: [graph]}), b"M001")
     return bytes(builder.Output())
 
