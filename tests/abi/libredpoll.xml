@@ -160,7 +160,7 @@
         <var-decl name='outputs' type-id='0f884a37' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='rp_stored_node' size-in-bits='448' is-struct='yes' visibility='default' id='bde72164'>
+    <class-decl name='rp_stored_node' size-in-bits='576' is-struct='yes' visibility='default' id='bde72164'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -181,6 +181,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='outputs' type-id='0f884a37' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='custom_options' type-id='188e31b6' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='rp_stored_signature' size-in-bits='512' is-struct='yes' visibility='default' id='38dc3872'>

@@ -293,7 +293,7 @@ def test_a_build_without_the_media_libraries_takes_arrays_and_says_what_it_lacks
 @pytest.mark.parametrize(
     ("pieces", "text", "want"),
     [
-        ("cafe uber привет", "Café U\u0308ber ПРИ\u200bВЕТ", [2, 4, 5, 6, 3]),
+        ("cafe uber птица", "Café U\u0308ber \u200b" + "ПТИЦА", [2, 4, 5, 6, 3]),
         ("cafe Café café", "Café café cafe Cafe", [2, 5, 6, 4, 1, 3]),
     ],
 )

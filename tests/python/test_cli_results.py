@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import metadata as meta
+from harness import seeds
 from harness.command import (
     BAD_INPUT,
     BAD_MODEL,
@@ -75,7 +76,9 @@ def test_each_row_of_a_batch_has_its_classes():
 
 def labelled(text):
     path = model(constants(constant(SCORES)))
-    results = answers(path, "--labels", save("my labels é.txt", text.encode()))[0]["results"]
+    results = answers(
+        path, "--labels", save("my labels é.txt", seeds.keep("class_files", text.encode()))
+    )[0]["results"]
     return [each["label"] for each in sorted(results, key=lambda each: each["class"])]
 
 
@@ -340,6 +343,8 @@ def test_a_detectors_labels_are_held_to_its_classes(text):
 
 
 def classifier(notes, **files):
+    for text in files.values():
+        seeds.keep("class_files", text.encode())
     scores = constant(np.float32([[0.2, 0.3, 0.1, 0.4]]))
     return looking_at_a_picture([scores], notes=[notes], files=files)
 
