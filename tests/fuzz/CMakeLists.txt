@@ -1,6 +1,6 @@
 # Every build of the tests compiles the fuzzers. Linking them needs Clang and REDPOLL_FUZZ.
 
-add_library(fuzz_support STATIC editor.c exercise.c $<TARGET_OBJECTS:cli_objects>)
+add_library(fuzz_support STATIC editor.c exercise.c $<TARGET_OBJECTS:cli_objects> ${program_sources})
 target_link_libraries(fuzz_support PUBLIC redpoll_static redpoll_internals)
 target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/cli)
 
