@@ -2,7 +2,7 @@
 #   make CMAKE_FLAGS=-DREDPOLL_WERROR=ON
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
-PRODUCTS := redpoll redpoll_static tensorflowlite_c redpoll_plugin redpoll_ops redpoll_cli digits
+PRODUCTS := redpoll redpoll_tasks redpoll_static tensorflowlite_c redpoll_plugin redpoll_ops redpoll_cli digits
 PREFIX ?= /usr/local
 PEERS ?= litert
 ROUNDS ?= 3
@@ -10,7 +10,7 @@ ROUNDS ?= 3
 TENSORFLOW_JOBS ?= 2
 FUZZ_OPTIONS := -DCMAKE_C_COMPILER=clang -DREDPOLL_TESTS=ON -DREDPOLL_FUZZ=ON
 ISAS ?= avx2 neon neondot
-SLIM_OPTIONS = -DREDPOLL_OPERATORS="$(CURDIR)/build/operators.def" -DCMAKE_SHARED_LINKER_FLAGS=-s \
+SLIM_OPTIONS = -DREDPOLL_TASKS=OFF -DREDPOLL_OPERATORS="$(CURDIR)/build/operators.def" -DCMAKE_SHARED_LINKER_FLAGS=-s \
                -DREDPOLL_ISAS="$$(echo $(ISAS) | tr ' ' ';')"
 MAKEFLAGS += --no-print-directory
 export JOBS
@@ -23,7 +23,7 @@ build = cmake -B $1 --log-level=WARNING $2 $(CMAKE_FLAGS) && \
 if_target = $(if $(TARGETS),$(if $(filter $1,$(TARGETS)),$2),$2)
 
 # $(call cross_build,TOOLCHAIN,TARGETS)
-cross_build = $(call build,build/$1,-DREDPOLL_TESTS=ON --no-warn-unused-cli \
+cross_build = $(call build,build/$1,-DREDPOLL_TESTS=ON -DREDPOLL_TASKS=OFF --no-warn-unused-cli \
                                     -DCMAKE_TOOLCHAIN_FILE=tests/arm/$1.cmake,$2)
 
 .PHONY: photo dist test-dist
@@ -32,8 +32,10 @@ cross_build = $(call build,build/$1,-DREDPOLL_TESTS=ON --no-warn-unused-cli \
 .PHONY: test-torch-models bench-torch-models docs clean
 .NOTPARALLEL:
 
+# Without the media libraries, the command is still built, and takes only arrays and text.
 all:
-	@scripts/require.sh --no-install build
+	@scripts/require.sh build
+	@scripts/require.sh media || true
 	@$(call build,build,,$(PRODUCTS))
 
 install: all
@@ -55,7 +57,7 @@ test-dist:
 	@scripts/require.sh build test dist-test $(call if_target,wasm,browser) \
 	   $(call if_target,windows%,wine) $(call if_target,%aarch64 %armv7,arm) \
 	   $(call if_target,musllinux-x86_64,musl-amd64) $(call if_target,musllinux-aarch64,musl-arm64)
-	@$(call build,build,,redpoll)
+	@$(call build,build,,redpoll redpoll_cli)
 	@$(MAKE) dist DIST_FLAGS=--with-tests
 	@scripts/test_dist.sh $(TARGETS)
 
@@ -138,7 +140,7 @@ stress:
 
 test-abi store-abi:
 	@scripts/require.sh build test abi
-	@$(call build,build,-DREDPOLL_TESTS=ON,redpoll tensorflowlite_c)
+	@$(call build,build,-DREDPOLL_TESTS=ON,redpoll redpoll_tasks tensorflowlite_c)
 	@scripts/abi.sh $(if $(filter test-abi,$@),check,store) build
 
 torch-models:

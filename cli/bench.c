@@ -3,7 +3,7 @@
 
 #include "base/program.h"
 #include "commands.h"
-#include "inputs/inputs.h"
+#include "inputs.h"
 #include "tensor_text.h"
 #include "trace.h"
 
@@ -70,7 +70,7 @@ static void print_summary(const session *opened, const settings *chosen,
     print_heading(stdout, rp_runner_input_name(opened->runner, i),
                   rp_runner_input(opened->runner, i));
   }
-  printf("%-17s%s\n", "instruction set", rp_interpreter_isa(opened->interpreter));
+  printf("%-17s%s\n", "instruction set", rp_interpreter_isa(opened->network->interpreter));
   printf("%-17s%d\n", "threads", chosen->threads);
   print_time("start-up", opened->startup_nanoseconds);
   print_time("first call", result->first_call);
@@ -94,7 +94,7 @@ static void print_node(const rp_node_time *time, void *user) {
   } else {
     printf("%7s  %-19s", "-", "-");
   }
-  print_text(stdout, time->op);
+  rp_print_text(stdout, time->op);
   putchar('\n');
 }
 
@@ -106,7 +106,7 @@ static exit_code print_profile(const rp_runner *runner, measurement *result) {
 
 static exit_code bench(session *opened) {
   const settings *chosen = opened->chosen;
-  TRY(session_open_runner(opened));
+  TRY(session_open(opened, opened->chosen));
   TRY(fill_inputs(opened));
   measurement result = {0};
   exit_code code = measure(opened->runner, chosen, &result);

@@ -9,7 +9,7 @@ typedef struct command {
   const char *summary;
   const char *operands, *description, *examples; /* for its help */
   unsigned options;
-  exit_code (*run)(session *opened); /* which has only its model so far */
+  exit_code (*run)(session *opened); /* which has only its settings so far */
 } command;
 
 extern const command run_command, inspect_command, bench_command, verify_command, compare_command;

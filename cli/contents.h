@@ -5,6 +5,6 @@
 #include "session.h"
 
 /* Needs only the session's model. */
-exit_code print_contents(session *opened);
+exit_code print_contents(const rp_model *model);
 
 #endif

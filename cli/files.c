@@ -1,9 +1,7 @@
 #include "files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -37,63 +35,16 @@ exit_code read_file(const char *path, file_bytes *contents) {
   return code;
 }
 
-bool starts_with(rp_string bytes, const char *start) {
-  return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
-}
-
-bool has_suffix(const char *path, const char *suffix) {
-  return strlen(path) >= strlen(suffix) &&
-         strcasecmp(path + strlen(path) - strlen(suffix), suffix) == 0;
-}
-
 static exit_code fail_to_write(const char *path, int error) {
   return FAIL(SYSTEM_FAILURE, "cannot write %s: %s", path, strerror(error));
 }
 
 exit_code join_path(char path[RP_PATH_BYTES], const char *folder, const char *name,
                     const char *suffix) {
-  const char *slash = has_suffix(folder, "/") ? "" : "/";
+  const char *slash = rp_has_suffix(folder, "/") ? "" : "/";
   if (snprintf(path, RP_PATH_BYTES, "%s%s%s%s", folder, slash, name, suffix) < RP_PATH_BYTES)
     return SUCCESS;
   return FAIL(SYSTEM_FAILURE, "%s: %s", folder, strerror(ENAMETOOLONG));
-}
-
-static exit_code read_names(DIR *entries, const char *folder, name_list *list) {
-  for (size_t room = 0;;) {
-    errno = 0;
-    const struct dirent *entry = readdir(entries);
-    if (!entry) return errno ? FAIL(BAD_INPUT, "%s: %s", folder, strerror(errno)) : SUCCESS;
-    const char *name = entry->d_name;
-    if (name[0] == '.' || !strcmp(name, "Thumbs.db") || !strcmp(name, "desktop.ini")) continue;
-    if (list->count == room) {
-      room = 2 * room + 64;
-      char **grown = (char **)realloc((void *)list->names, room * sizeof *grown);
-      if (!grown) return FAIL(SYSTEM_FAILURE, "out of memory");
-      list->names = grown;
-    }
-    list->names[list->count] = strdup(name);
-    if (!list->names[list->count++]) return FAIL(SYSTEM_FAILURE, "out of memory");
-  }
-}
-
-static int by_name(const void *a, const void *b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-exit_code list_folder(const char *folder, name_list *list) {
-  *list = (name_list){0};
-  DIR *entries = opendir(folder);
-  if (!entries) return FAIL(BAD_INPUT, "%s: %s", folder, strerror(errno));
-  const exit_code code = read_names(entries, folder, list);
-  closedir(entries);
-  if (code == SUCCESS && list->count)
-    qsort((void *)list->names, list->count, sizeof *list->names, by_name);
-  return code;
-}
-
-void name_list_free(name_list *list) {
-  for (size_t i = 0; i < list->count; i++) free(list->names[i]);
-  free((void *)list->names);
 }
 
 exit_code make_folders(const char *folder) {
@@ -125,7 +76,7 @@ exit_code atomic_file_open(atomic_file *self, const char *path) {
   /* Renaming would replace a device or a pipe instead of writing to it. */
   if (is_there && !S_ISREG(facts.st_mode))
     return FAIL(SYSTEM_FAILURE, "cannot write %s: it is not an ordinary file", path);
-  self->file = fopen(self->own_path, "wbx");
+  self->file = fopen(self->own_path, "w+bx");
   self->exists = self->file != NULL;
   return self->exists ? SUCCESS : fail_to_write(path, errno);
 }

@@ -20,22 +20,9 @@ static inline rp_string view_of(file_bytes contents) {
 /* The file may be a pipe. A failure is BAD_INPUT, and the data must be freed even then. */
 exit_code read_file(const char *path, file_bytes *contents);
 
-bool starts_with(rp_string bytes, const char *start);
-bool has_suffix(const char *path, const char *suffix); /* ignoring case */
-
 /* "FOLDER/NAMESUFFIX". */
 exit_code join_path(char path[RP_PATH_BYTES], const char *folder, const char *name,
                     const char *suffix);
-
-typedef struct name_list {
-  char **names;
-  size_t count;
-} name_list;
-
-/* The names in a folder, sorted, without hidden files and those in which Windows describes folders.
- * The list must be freed even after a failure. */
-exit_code list_folder(const char *folder, name_list *list);
-void name_list_free(name_list *list);
 
 /* Creates a folder and any missing parents, like mkdir -p. */
 exit_code make_folders(const char *folder);

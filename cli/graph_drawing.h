@@ -5,6 +5,6 @@
 #include "session.h"
 
 /* Implements --graph. With --fused the session must have its runner. */
-exit_code draw_graph(session *opened);
+exit_code draw_graph(const session *opened, const rp_model *model);
 
 #endif

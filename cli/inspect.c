@@ -2,7 +2,7 @@
 #include "commands.h"
 #include "contents.h"
 #include "graph_drawing.h"
-#include "inputs/inputs.h"
+#include "inputs.h"
 #include "tensor_text.h"
 
 static void add_multiply_adds(const rp_node_time *time, void *user) {
@@ -40,7 +40,7 @@ static exit_code print_gpu_obstacles(session *preview, const settings *chosen) {
 /* A model that cannot run can still be inspected, so its errors are shown but are not fatal. */
 static exit_code print_needs(session *opened) {
   fflush(stdout);
-  exit_code code = session_open_runner(opened);
+  exit_code code = session_open(opened, opened->chosen);
   if (code == SUCCESS) {
     settings variant = *opened->chosen;
     variant.backend = RP_BACKEND_OPENCL_PREVIEW;
@@ -53,15 +53,32 @@ static exit_code print_needs(session *opened) {
   return is_models_fault && !opened->chosen->is_fused ? SUCCESS : code;
 }
 
+/* Gives the task's own message for a file that is neither a model nor a bundle. */
+static exit_code inspect_bundle(session *opened, settings *chosen) {
+  chosen->kind = RP_KIND_ANY;
+  TRY(session_open(opened, chosen));
+  if (chosen->graph || chosen->input_count)
+    return FAIL(BAD_USAGE, "a bundle's models are only listed; unzip it for more");
+  for (int i = 0; i < opened->task->network_count; i++) {
+    printf("%s%-17s%d of %d\n", i ? "\n" : "", "model", i + 1, opened->task->network_count);
+    TRY(print_contents(opened->task->networks[i].model));
+  }
+  return SUCCESS;
+}
+
 static exit_code inspect(session *opened) {
   static settings own;
   own = *opened->chosen;
   own.profiles = true;
   own.backend = RP_BACKEND_CPU;
   opened->chosen = &own;
-  TRY(print_contents(opened));
-  TRY(print_needs(opened));
-  return own.graph ? draw_graph(opened) : SUCCESS;
+  rp_model *model;
+  if (rp_model_open(own.model, &model) != RP_OK) return inspect_bundle(opened, &own);
+  exit_code code = print_contents(model);
+  if (code == SUCCESS) code = print_needs(opened);
+  if (code == SUCCESS && own.graph) code = draw_graph(opened, model);
+  rp_model_release(model);
+  return code;
 }
 
 const command inspect_command = {

@@ -45,9 +45,8 @@ static exit_code carry_out(const command *entry, int count, char **words) {
     print_command_help(entry);
     return SUCCESS;
   }
-  session opened;
-  exit_code code = session_open_model(&opened, &chosen);
-  if (code == SUCCESS) code = entry->run(&opened);
+  session opened = {.chosen = &chosen};
+  const exit_code code = entry->run(&opened);
   session_close(&opened);
   return code;
 }

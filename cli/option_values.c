@@ -64,10 +64,18 @@ exit_code read_size(const option *entry, const char *text, void *field) {
   return SUCCESS;
 }
 
+exit_code read_kind(const option *entry, const char *text, void *field) {
+  rp_kind *kind = field;
+  for (*kind = RP_KIND_TENSOR; rp_kind_name(*kind); ++*kind) {
+    if (strcmp(text, rp_kind_name(*kind)) == 0) return SUCCESS;
+  }
+  return refuse(entry, text, "classes, detections, mask, landmarks, embedding, picture or tensor");
+}
+
 exit_code read_means(const option *entry, const char *text, void *field) {
-  channel_values *list = field;
+  rp_channel_values *list = field;
   list->count = 0;
-  for (const char *rest = text; list->count < MOST_CHANNELS;) {
+  for (const char *rest = text; list->count < RP_MOST_CHANNELS;) {
     char *end;
     const float value = list->values[list->count++] = strtof(rest, &end);
     if (end == rest || !isfinite(value) || (*end && *end != ',')) break;
@@ -78,12 +86,20 @@ exit_code read_means(const option *entry, const char *text, void *field) {
 }
 
 exit_code read_deviations(const option *entry, const char *text, void *field) {
-  const channel_values *list = field;
+  const rp_channel_values *list = field;
   TRY(read_means(entry, text, field));
   for (int i = 0; i < list->count; i++) {
     if (list->values[i] == 0) return refuse(entry, text, "no zero");
   }
   return SUCCESS;
+}
+
+exit_code read_range(const option *entry, const char *text, void *field) {
+  const rp_channel_values *list = field;
+  TRY(read_means(entry, text, field));
+  return list->count == 2 && list->values[0] != list->values[1]
+             ? SUCCESS
+             : refuse(entry, text, "two numbers, such as 0,1");
 }
 
 exit_code read_plugin(const option *entry, const char *text, void *field) {

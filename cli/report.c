@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MESSAGE_BYTES = 8192, REMEMBERED_NOTES = 16, BAR_WIDTH = 30 };
+enum { MESSAGE_BYTES = 8192, BAR_WIDTH = 30 };
 
 static bool shows_bar;
 
@@ -18,25 +18,18 @@ const char *style(const char *sequence) {
   return is_terminal(STDOUT_FILENO) && !(refusal && *refusal) ? sequence : "";
 }
 
-void show_progress(size_t done, size_t total) {
+void show_progress(size_t done, size_t total, const char *unit) {
   shows_bar = is_terminal(STDERR_FILENO);
   if (!shows_bar) return;
   fflush(stdout);
   char bar[BAR_WIDTH + 1] = {0};
   for (size_t i = 0; i < BAR_WIDTH; i++) bar[i] = i * total < done * BAR_WIDTH ? '#' : '.';
-  fprintf(stderr, "\r[%s] %zu/%zu", bar, done, total);
+  fprintf(stderr, "\r[%s] %zu/%zu%s\33[K", bar, done, total, unit);
 }
 
 void clear_progress(void) {
   if (shows_bar) fputs("\r\33[K", stderr);
   shows_bar = false;
-}
-
-static void print_message(const char *message) {
-  clear_progress();
-  fputs("redpoll: ", stderr);
-  print_text(stderr, message);
-  fputc('\n', stderr);
 }
 
 void report(const char *format, ...) {
@@ -45,22 +38,10 @@ void report(const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  print_message(message);
-}
-
-void note(const char *format, ...) {
-  static char shown[REMEMBERED_NOTES][MESSAGE_BYTES];
-  static size_t count;
-  char message[MESSAGE_BYTES];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(message, sizeof message, format, arguments);
-  va_end(arguments);
-  for (size_t i = 0; i < REMEMBERED_NOTES; i++) {
-    if (strcmp(shown[i], message) == 0) return;
-  }
-  memcpy(shown[count++ % REMEMBERED_NOTES], message, strlen(message) + 1);
-  print_message(message);
+  clear_progress();
+  fputs("redpoll: ", stderr);
+  rp_print_text(stderr, message);
+  fputc('\n', stderr);
 }
 
 exit_code check(rp_status status, exit_code if_invalid) {
@@ -68,6 +49,14 @@ exit_code check(rp_status status, exit_code if_invalid) {
   report("%s", rp_error_message());
   if (status == RP_INVALID) return if_invalid;
   return status == RP_UNSUPPORTED ? UNSUPPORTED_MODEL : SYSTEM_FAILURE;
+}
+
+exit_code check_task(rp_status status, const char *file) {
+  static const exit_code codes[] = {BAD_MODEL, BAD_USAGE, BAD_INPUT, RUN_FAILURE};
+  const rp_cause cause = rp_task_error_cause();
+  if (status != RP_OK && cause == RP_CAUSE_INPUT && file) rp_error_prefix("%.400s: ", file);
+  return check(status == RP_SYSTEM_ERROR && cause == RP_CAUSE_MODEL ? RP_INVALID : status,
+               codes[cause]);
 }
 
 void *allocate(size_t count, size_t size) {

@@ -36,23 +36,33 @@ static const option options[] = {
           "subtract this from pixels of 0 to 255"),
     PLAIN(INPUT_OPTIONS, "--std", "S[,S,S]", read_deviations, AT(deviation),
           "and then divide them by this"),
-    COUNT(INPUT_OPTIONS, "--sample-rate", sample_rate, 1, HIGHEST_RATE, "resample sound to N Hz"),
+    COUNT(INPUT_OPTIONS, "--sample-rate", sample_rate, 1, HIGHEST_RATE,
+          "the model takes sound at N Hz"),
     WORD(INPUT_OPTIONS, "--vocabulary", "FILE", vocabulary,
-         "turn text into numbers with this list of words"),
+         "a list of words, or a SentencePiece model"),
     WORD(INPUT_OPTIONS | INSPECT_OPTIONS, "--input_layer", "A,B", layers,
          "the inputs to resize (default: all, in order)"),
     WORD(INPUT_OPTIONS | INSPECT_OPTIONS, "--input_layer_shape", "1,8:2", layer_shapes,
          "their shapes; -1 follows the file"),
 
-    WORD(RESULT_OPTIONS, "--labels", "FILE", labels, "name the classes by the lines of this file"),
+    WORD(RESULT_OPTIONS, "--labels", "FILE", labels,
+         "name the classes from a text, JSON, YAML or CSV file"),
+    WORD(RESULT_OPTIONS, "--locale", "NAME", locale,
+         "use the model's labels in this language, such as fr"),
+    PLAIN(RESULT_OPTIONS, "--kind", "KIND", read_kind, AT(kind),
+          "read the outputs as classes, a mask, an embedding..."),
+    PLAIN(RESULT_OPTIONS, "--output-range", "B,W", read_range, AT(output_range),
+          "black and white, in a picture that comes out"),
+    FLAG(RESULT_OPTIONS, "--timeline", has_timeline,
+         "show each window of a sound, instead of their mean"),
     COUNT(RESULT_OPTIONS, "--top", top, 1, INT32_MAX,
           "show at most N results (default 5 classes, all boxes)"),
     PLAIN(RESULT_OPTIONS, "--threshold", "SCORE", read_score, AT(threshold),
-          "hide lower scores (default 0.5 for boxes)"),
+          "hide results with lower scores"),
     FLAG(RESULT_OPTIONS, "--raw", is_raw, "show the outputs as tensors, without interpreting them"),
     FLAG(RESULT_OPTIONS, "--json", as_json, "print a line of JSON for each input"),
     WORD(RESULT_OPTIONS, "--draw", "PATH", drawing,
-         "draw boxes and masks into a .png or .jpg, or a folder"),
+         "draw the results into a picture, a video or a folder"),
     WORD(RESULT_OPTIONS, "--output", "FILE", output_file, "also write the outputs to an .npz file"),
     WORD(RESULT_OPTIONS, "--output-dir", "DIR", output_dir,
          "also write each output to DIR/NUMBER_NAME.npy"),
@@ -118,7 +128,7 @@ static exit_code read_option(int count, char **words, int *at, unsigned allowed,
   return entry->read(entry, words[*at], field);
 }
 
-static exit_code reconcile(settings *chosen) {
+static exit_code reconcile(settings *chosen, unsigned allowed) {
   if (!chosen->model) return FAIL(BAD_USAGE, "no model is given; see --help");
   if (chosen->runs && chosen->seconds > 0)
     return FAIL(BAD_USAGE, "give --runs or --seconds, not both");
@@ -126,6 +136,9 @@ static exit_code reconcile(settings *chosen) {
   if (chosen->layers && !chosen->layer_shapes)
     return FAIL(BAD_USAGE, "--input_layer needs --input_layer_shape");
   if (chosen->is_raw && chosen->drawing) return FAIL(BAD_USAGE, "give --raw or --draw, not both");
+  if (chosen->is_raw && chosen->kind) return FAIL(BAD_USAGE, "give --raw or --kind, not both");
+  if (chosen->is_raw || !(allowed & RESULT_OPTIONS)) chosen->kind = RP_KIND_TENSOR;
+  chosen->guesses = !(allowed & (RESULT_OPTIONS | COMPARE_OPTIONS));
   if (chosen->threads < 1) chosen->threads = 1;
   if (chosen->uses_gpu && !chosen->backend) chosen->backend = RP_BACKEND_OPENCL;
   return SUCCESS;
@@ -149,5 +162,5 @@ exit_code read_settings(int count, char **words, unsigned allowed, settings *cho
   if (models) chosen->model = words[0];
   chosen->inputs = words + models;
   chosen->input_count = operands - models;
-  return reconcile(chosen);
+  return reconcile(chosen, allowed);
 }

@@ -2,7 +2,8 @@
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
-#include "metadata.h"
+#include "report.h"
+#include "tasks/metadata.h"
 
 /* A set of options is a mask of these groups. */
 enum {
@@ -35,17 +36,19 @@ typedef struct settings {
   rp_backend_choice backend;
   bool allows_float16;
   const char *weight_cache;
-  bool keeps_tensors, is_plain; /* which commands set */
+  bool keeps_tensors, is_plain, guesses; /* which commands set */
 
   picture_size size;
-  channel_values mean, deviation;
+  rp_channel_values mean, deviation;
   int sample_rate;
   const char *vocabulary;
 
-  const char *labels, *output_file, *output_dir, *drawing;
+  const char *labels, *output_file, *locale, *output_dir, *drawing;
+  rp_kind kind;
+  rp_channel_values output_range;
   int top;
   double threshold; /* NaN if not given */
-  bool as_json, is_raw;
+  bool as_json, is_raw, has_timeline;
 
   int runs, warm_up_runs; /* the second is -1 if not given */
   double seconds;

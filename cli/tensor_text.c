@@ -2,20 +2,9 @@
 
 #include <inttypes.h>
 
-#include "elements.h"
+#include "tasks/elements.h"
 
 enum { LEADING_VALUES = 16, LEADING_STRING_BYTES = 200 };
-
-const char *shape_text(const rp_shape *shape, char text[SHAPE_TEXT_BYTES]) {
-  size_t length = (size_t)snprintf(text, SHAPE_TEXT_BYTES, "[");
-  for (int axis = 0; axis < shape->rank; axis++) {
-    length += (size_t)snprintf(text + length, SHAPE_TEXT_BYTES - length,
-                               shape->dims[axis] == RP_UNKNOWN ? "%s?" : "%s%" PRId32,
-                               axis ? ", " : "", shape->dims[axis]);
-  }
-  snprintf(text + length, SHAPE_TEXT_BYTES - length, "]");
-  return text;
-}
 
 const char *amount_text(uint64_t amount, bool is_bytes, char text[AMOUNT_TEXT_BYTES]) {
   static const char *const units[][5] = {{"", " thousand", " million", " billion", " trillion"},
@@ -31,8 +20,8 @@ const char *amount_text(uint64_t amount, bool is_bytes, char text[AMOUNT_TEXT_BY
 }
 
 void print_heading(FILE *stream, const char *name, const rp_tensor *tensor) {
-  print_text(stream, name);
-  fprintf(stream, ": %s %s", rp_type_name(tensor->type), SHAPE_TEXT(&tensor->shape));
+  rp_print_text(stream, name);
+  fprintf(stream, ": %s %s", rp_type_name(tensor->type), RP_SHAPE_STRING(&tensor->shape));
   if (tensor->quantization && tensor->quantization->block_shape) {
     fprintf(stream, ", %" PRId32 " scales with a block_shape", tensor->quantization->count);
   } else if (tensor->quantization && tensor->quantization->count == 1) {
@@ -46,7 +35,7 @@ void print_heading(FILE *stream, const char *name, const rp_tensor *tensor) {
 static void print_string(rp_string item) {
   const bool is_cut = item.size > LEADING_STRING_BYTES;
   putchar('"');
-  print_bytes(stdout, item.data, is_cut ? LEADING_STRING_BYTES : item.size);
+  rp_print_bytes(stdout, item.data, is_cut ? LEADING_STRING_BYTES : item.size);
   fputs(is_cut ? "\"..." : "\"", stdout);
 }
 
@@ -54,17 +43,17 @@ static void print_value(const rp_tensor *tensor, size_t index) {
   switch (tensor->type) {
     case RP_VARIANT: fputs("(opaque)", stdout); break;
     case RP_STRING: print_string(rp_tensor_string(tensor, index)); break;
-    case RP_BOOL: fputs(integer_at(tensor, index) ? "true" : "false", stdout); break;
-    case RP_UINT64: printf("%" PRIu64, (uint64_t)integer_at(tensor, index)); break;
+    case RP_BOOL: fputs(rp_stored_integer(tensor, index) ? "true" : "false", stdout); break;
+    case RP_UINT64: printf("%" PRIu64, (uint64_t)rp_stored_integer(tensor, index)); break;
     case RP_COMPLEX64:
     case RP_COMPLEX128:
-      printf("%g%+gj", real_at(tensor, 2 * index), real_at(tensor, 2 * index + 1));
+      printf("%g%+gj", rp_stored_real(tensor, 2 * index), rp_stored_real(tensor, 2 * index + 1));
       break;
     default:
-      if (is_floating(tensor->type)) {
-        printf("%g", real_at(tensor, index));
+      if (rp_is_floating(tensor->type)) {
+        printf("%g", rp_stored_real(tensor, index));
       } else {
-        printf("%" PRId64, integer_at(tensor, index));
+        printf("%" PRId64, rp_stored_integer(tensor, index));
       }
   }
 }

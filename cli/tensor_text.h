@@ -3,15 +3,9 @@
 #define CLI_TENSOR_TEXT_H
 
 #include "report.h"
+#include "tasks/stored.h"
 
-enum { SHAPE_TEXT_BYTES = RP_MAX_RANK * sizeof "-2147483648, " };
-
-/* "[1, 8, 8]", with "?" for what is unknown. The macro's text lasts to the end of the enclosing
- * block. */
-const char *shape_text(const rp_shape *shape, char text[SHAPE_TEXT_BYTES]);
-#define SHAPE_TEXT(shape) shape_text(shape, (char[SHAPE_TEXT_BYTES]){0})
-
-/* "3.49 MB" and "300 million", to three digits. They last as long. */
+/* "3.49 MB" and "300 million", to three digits. The macros' text lasts to the end of its block. */
 enum { AMOUNT_TEXT_BYTES = 32 };
 const char *amount_text(uint64_t amount, bool is_bytes, char text[AMOUNT_TEXT_BYTES]);
 #define BYTES_TEXT(bytes) amount_text(bytes, true, (char[AMOUNT_TEXT_BYTES]){0})

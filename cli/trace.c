@@ -20,7 +20,7 @@ typedef struct tracer {
 
 static void start_event(FILE *file, const char *name, int track, uint64_t start, uint64_t length) {
   fputs(",\n{\"name\": ", file);
-  print_json_string(file, string_of(name));
+  rp_print_json_string(file, rp_string_from(name));
   fprintf(file, ", \"ph\": \"X\", \"pid\": 1, \"tid\": %d, \"ts\": %.3f, \"dur\": %.3f", track + 1,
           (double)start / 1e3, (double)length / 1e3);
 }
@@ -50,7 +50,7 @@ static void trace_node(const rp_node_time *time, void *user) {
 }
 
 static exit_code trace_calls(const session *opened, tracer *state, FILE *file) {
-  const int tracks = rp_model_subgraph_count(opened->model);
+  const int tracks = rp_model_subgraph_count(opened->network->model);
   TRY(check(rp_runner_profile(opened->runner, trace_node, state), RUN_FAILURE));
   state->file = file;
   fputs(
@@ -66,7 +66,7 @@ static exit_code trace_calls(const session *opened, tracer *state, FILE *file) {
   for (int call = 0; call < TRACED_CALLS; call++) {
     const uint64_t start = rp_nanoseconds() - origin;
     TRY(check(rp_runner_invoke(opened->runner), RUN_FAILURE));
-    start_event(file, "call", opened->subgraph, start, rp_nanoseconds() - origin - start);
+    start_event(file, "call", opened->network->subgraph, start, rp_nanoseconds() - origin - start);
     fputc('}', file);
     for (int i = 0; i < tracks; i++) state->track_ends[i] = start;
     state->visited = 0;
@@ -83,7 +83,7 @@ exit_code write_trace(const session *opened) {
   TRY(atomic_file_open(&result, opened->chosen->trace));
   state.sums = allocate(state.count, sizeof *state.sums);
   state.track_ends =
-      allocate((size_t)rp_model_subgraph_count(opened->model), sizeof *state.track_ends);
+      allocate((size_t)rp_model_subgraph_count(opened->network->model), sizeof *state.track_ends);
   const exit_code code =
       state.sums && state.track_ends ? trace_calls(opened, &state, result.file) : SYSTEM_FAILURE;
   free(state.sums);

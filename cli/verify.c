@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "commands.h"
-#include "elements.h"
-#include "inputs/inputs.h"
+#include "inputs.h"
+#include "tasks/elements.h"
 #include "tensor_text.h"
 
 /* The tolerances are fractions of a tensor's largest value. */
@@ -17,15 +17,17 @@ typedef struct comparison {
 } comparison;
 
 static double number_at(const rp_tensor *tensor, size_t index) {
-  return is_floating(tensor->type) ? real_at(tensor, index) : (double)integer_at(tensor, index);
+  return rp_is_floating(tensor->type) ? rp_stored_real(tensor, index)
+                                      : (double)rp_stored_integer(tensor, index);
 }
 
 /* Rounding may move a quantised value by a step; other integers are exact. */
 static double allowed_error(const comparison *state, const rp_tensor *wanted, size_t count) {
-  if (!is_floating(wanted->type)) return wanted->quantization ? 1 : 0;
+  if (!rp_is_floating(wanted->type)) return wanted->quantization ? 1 : 0;
   double largest = 0;
   for (size_t i = 0; i < count; i++) {
-    if (isfinite(real_at(wanted, i))) largest = fmax(largest, fabs(real_at(wanted, i)));
+    if (isfinite(rp_stored_real(wanted, i)))
+      largest = fmax(largest, fabs(rp_stored_real(wanted, i)));
   }
   return state->tolerance * largest;
 }
@@ -34,7 +36,7 @@ static double allowed_error(const comparison *state, const rp_tensor *wanted, si
 static bool differs(const comparison *state, const rp_tensor *got, const rp_tensor *wanted,
                     char text[256]) {
   if (wanted->type == RP_VARIANT) return false;
-  if (!same_shape(&got->shape, &wanted->shape) || got->bytes != wanted->bytes) {
+  if (!rp_same_shape(&got->shape, &wanted->shape) || got->bytes != wanted->bytes) {
     snprintf(text, 256, "its shape or size is another than with the plain kernels");
     return true;
   }
@@ -57,9 +59,9 @@ static bool differs(const comparison *state, const rp_tensor *got, const rp_tens
 }
 
 static exit_code refuse_nan(int node, const char *op, int output, const rp_tensor *got) {
-  const size_t count = is_floating(got->type) ? rp_shape_count(&got->shape) : 0;
+  const size_t count = rp_is_floating(got->type) ? rp_shape_count(&got->shape) : 0;
   for (size_t i = 0; i < count; i++) {
-    if (isnan(real_at(got, i)))
+    if (isnan(rp_stored_real(got, i)))
       return FAIL(RESULTS_DIFFER,
                   "node %d (%s) gives the first NaN, with the plain kernels too: element %zu of "
                   "output %d (%.80s)",
@@ -71,7 +73,8 @@ static exit_code refuse_nan(int node, const char *op, int output, const rp_tenso
 /* The reference continues from the tested results, so that each node shows only its own error.
  * Otherwise a last bit can flip a rounding to 8 bits, and such flips accumulate without bound. */
 static exit_code compare_node(const comparison *state, int number) {
-  const rp_stored_node node = stored_node(state->tested->model, state->tested->subgraph, number);
+  const rp_stored_node node =
+      rp_node_at(state->tested->network->model, state->tested->network->subgraph, number);
   for (int i = 0; i < node.outputs.count; i++) {
     const rp_tensor *got, *wanted;
     char difference[256];
@@ -142,15 +145,16 @@ static exit_code compare(session *fused, session *separate, session *reference) 
                   rp_runner_output_name(fused->runner, i), difference);
   }
   printf("All %d nodes agree with the plain kernels", state.compared);
-  if (rp_interpreter_device(fused->interpreter))
+  if (rp_interpreter_device(fused->network->interpreter))
     printf("; %d of them ran on the device", state.on_device);
   puts(".");
   return SUCCESS;
 }
 
 static exit_code verify(session *opened) {
-  TRY(session_open_runner(opened));
-  if (opened->chosen->backend == RP_BACKEND_OPENCL && !rp_interpreter_device(opened->interpreter))
+  TRY(session_open(opened, opened->chosen));
+  if (opened->chosen->backend == RP_BACKEND_OPENCL &&
+      !rp_interpreter_device(opened->network->interpreter))
     return FAIL(UNSUPPORTED_MODEL, "there is no OpenCL device; --backend opencl-only tells why");
   session separate = {0}, reference = {0};
   const exit_code code = compare(opened, &separate, &reference);

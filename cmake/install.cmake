@@ -14,18 +14,31 @@ function(redpoll_install_headers flavour headers libraries)
   get_filename_component(headers_path ${headers} ABSOLUTE BASE_DIR ${CMAKE_INSTALL_PREFIX})
   get_filename_component(libraries_path ${libraries} ABSOLUTE BASE_DIR ${CMAKE_INSTALL_PREFIX})
   file(RELATIVE_PATH headers_from_libraries ${libraries_path} ${headers_path})
-  foreach(name redpoll redpoll-plugin redpoll-tflite)
+  foreach(name redpoll redpoll-plugin redpoll-tasks redpoll-tflite)
     configure_file(cmake/${name}.pc.in ${staging}/${flavour}/${name}.pc @ONLY)
     install(FILES ${staging}/${flavour}/${name}.pc DESTINATION ${libraries}/pkgconfig ${ARGN})
+  endforeach()
+endfunction()
+
+function(redpoll_install_licences folder)
+  foreach(licence ${bundled_licences})
+    file(RELATIVE_PATH library ${unpacked} ${licence})
+    get_filename_component(library ${library} DIRECTORY)
+    install(FILES ${licence} DESTINATION ${folder}/licences RENAME ${library}.txt ${ARGN})
   endforeach()
 endfunction()
 
 # ---- For C ----
 
 install(TARGETS redpoll redpoll_static redpoll_plugin EXPORT RedpollTargets)
-install(TARGETS redpoll_cli redpoll_ops LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS redpoll_ops LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES cli/redpoll.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+if(REDPOLL_TASKS)
+  install(TARGETS redpoll_tasks EXPORT RedpollTargets)
+  install(TARGETS redpoll_cli)
+  install(FILES docs/redpoll.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  redpoll_install_licences(${CMAKE_INSTALL_DOCDIR})
+endif()
 # Like its headers it has a folder of its own, so that it replaces LiteRT's only where that is asked for.
 install(TARGETS tensorflowlite_c EXPORT RedpollTargets DESTINATION ${CMAKE_INSTALL_LIBDIR}/redpoll)
 redpoll_install_headers(system ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_LIBDIR})
@@ -38,14 +51,19 @@ install(FILES cmake/RedpollConfig.cmake ${staging}/RedpollConfigVersion.cmake
 
 # ---- For Python ----
 
+if(NOT REDPOLL_TASKS)
+  return()
+endif()
+
 # For pyproject.toml. To Ninja, the name "redpoll" means the command's file, not the library.
 add_custom_target(python_libraries)
-add_dependencies(python_libraries redpoll redpoll_static redpoll_cli redpoll_ops redpoll_plugin tensorflowlite_c)
+add_dependencies(python_libraries redpoll redpoll_tasks redpoll_static redpoll_cli redpoll_ops redpoll_plugin tensorflowlite_c)
 
 set(python_only COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY python/redpoll DESTINATION . ${python_only} PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE NOTICE DESTINATION redpoll ${python_only})
-install(TARGETS redpoll redpoll_ops redpoll_plugin DESTINATION redpoll/lib ${python_only})
+redpoll_install_licences(redpoll ${python_only})
+install(TARGETS redpoll redpoll_tasks redpoll_ops redpoll_plugin DESTINATION redpoll/lib ${python_only})
 install(TARGETS tensorflowlite_c DESTINATION redpoll/lib/redpoll ${python_only})
 install(TARGETS redpoll_cli DESTINATION redpoll/bin ${python_only})
 redpoll_install_headers(python redpoll/include redpoll/lib ${python_only})

@@ -6,7 +6,7 @@ list(REMOVE_ITEM host_sources ${operator_library_source})
 set(plugin_system_sources ${system_sources})
 list(FILTER plugin_system_sources EXCLUDE REGEX "/src/base/(apple|generic|linux)/|/(machine|watched_file)\\.c$")
 add_library(plugin_support OBJECT ${plugin_system_sources}
-            src/base/farmhash.c src/base/memory.c src/base/status.c
+            src/base/farmhash.c src/base/memory.c src/base/status.c src/base/status_format.c
             src/format/binding.c src/format/declarations.c src/format/flatbuffer.c
             src/format/flexbuffer.c src/format/node_def.c src/format/op_syntax.c
             src/graph/shape.c src/graph/string_block.c src/graph/type.c)

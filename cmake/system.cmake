@@ -17,7 +17,7 @@ file(GLOB all_system_sources CONFIGURE_DEPENDS ${base}/*/*.c)
 
 # The command's part is apart from the library's.
 set(program_sources ${system_sources})
-list(FILTER program_sources INCLUDE REGEX "/program\\.c$")
+list(FILTER program_sources INCLUDE REGEX "/program[a-z_]*\\.c$")
 list(REMOVE_ITEM system_sources ${program_sources})
 
 set(system_libraries "")

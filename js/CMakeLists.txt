@@ -1,7 +1,7 @@
 # The two WebAssembly modules of the npm package, each with the script that starts it.
 
-add_library(glue OBJECT glue.c)
-target_link_libraries(glue PRIVATE redpoll_internals)
+add_library(glue OBJECT glue.c task_glue.c)
+target_link_libraries(glue PRIVATE redpoll_internals task_dependencies)
 
 # The functions that src/native.ts declares.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/native.ts)
@@ -14,6 +14,7 @@ list(JOIN functions "," functions)
 set(common -O1 -sSTACK_SIZE=2MB -sALLOW_MEMORY_GROWTH)
 foreach(module single threaded)
   add_executable(${module} ${objects} $<TARGET_OBJECTS:glue>)
+  target_link_libraries(${module} PRIVATE task_objects)
   set_target_properties(${module} PROPERTIES SUFFIX .js RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_link_options(${module} PRIVATE ${common} --no-entry -sEXPORT_ES6 -sMODULARIZE -sFILESYSTEM=0
                       -sDYNAMIC_EXECUTION=0 -sEXPORTED_FUNCTIONS=${functions})

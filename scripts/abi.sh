@@ -14,7 +14,7 @@ describe() {
     --no-parameter-names --short-locs --type-id-style hash --suppressions tests/abi/private.ini "$1"
 }
 
-for library in libredpoll libtensorflowlite_c; do
+for library in libredpoll libredpoll_tasks libtensorflowlite_c; do
   stored=tests/abi/$library.xml found=$build/$library.xml
   describe "$build/$library.so" >"$found"
   [[ $action == check ]] || cp "$found" "$stored"

@@ -23,7 +23,9 @@ LAYERS = [
     ["runtime"],
     ["gpu"],
     ["api"],
-    ["tflite", "hosts"],
+    ["tflite", "hosts", "text"],
+    ["tasks"],
+    ["analysis"],
 ]
 HEIGHTS = {folder: height for height, layer in enumerate(LAYERS) for folder in layer}
 

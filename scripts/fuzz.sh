@@ -10,7 +10,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 seeds=build/fuzz-seeds corpus=build/fuzz-corpus findings=build/fuzz-findings
-all=(graph model options tokenizers strings metadata npy class_files weights)
+all=(graph model options tokenizers strings metadata task vocabulary npy class_files weights)
 export UBSAN_OPTIONS=print_stacktrace=1 ASAN_OPTIONS=quarantine_size_mb=32
 
 # `make test` leaves the seeds too.
@@ -18,13 +18,12 @@ export UBSAN_OPTIONS=print_stacktrace=1 ASAN_OPTIONS=quarantine_size_mb=32
   REDPOLL_FUZZ_SEEDS=$PWD/$seeds build/venv/bin/pytest -q --numprocesses "${JOBS:-2}"
 
 # fuzz FUZZER NEW_INPUTS [LIBFUZZER OPTION...]
-# The command's readers report each refusal on stderr, which is closed; the sanitizers keep a copy.
 fuzz() {
   local name=$1 log=$findings/$1.log status=0 longest=40000
   [[ $name != tokenizers ]] || longest=400000
   local folders=("$2" "$seeds/$name" tests/fuzz/regressions)
   mkdir -p "$2" "$findings"
-  "build/fuzz/tests/fuzz/fuzz_$name" -timeout=10 -close_fd_mask=2 -max_len=$longest \
+  "build/fuzz/tests/fuzz/fuzz_$name" -timeout=10 -max_len=$longest \
     -artifact_prefix="$findings/$name-" "${@:3}" "${folders[@]}" >"$log" 2>&1 || status=1
   echo "$name: $(tail -n 1 "$log")"
   ((status == 0)) || tail -n 80 "$log"

@@ -33,7 +33,7 @@ tidy_for() {
 tidy() {
   printf '%s\n' "${sources[@]}" | grep -Ev '^./(js|src/base/(apple|generic|windows))/' |
     tidy_each -p "$build" &&
-    printf '%s\n' js/*.c src/base/generic/*.c | tidy_each -- -Iinclude -Isrc &&
+    printf '%s\n' js/*.c src/base/generic/*.c | tidy_each -- -Iinclude -Isrc "$(pkg-config --cflags-only-I libcjson | xargs)" &&
     tidy_for windows x86_64-w64-mingw32 any-windows-any &&
     tidy_for apple arm64-apple-macos11 any-darwin-any
 }

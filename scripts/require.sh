@@ -22,13 +22,14 @@ missing_for() {
       ;;
     media)
       has pkg-config || echo pkg-config
-      for pair in libjpeg:libjpeg-dev libpng:libpng-dev libexif:libexif-dev sndfile:libsndfile1-dev \
-        soxr:libsoxr-dev libzip:libzip-dev libpcre2-8:libpcre2-dev libutf8proc:libutf8proc-dev; do
+      for pair in zlib:zlib1g-dev libcjson:libcjson-dev yaml-0.1:libyaml-dev libpcre2-8:libpcre2-dev \
+        libutf8proc:libutf8proc-dev vips:libvips-dev libavdevice:libavdevice-dev libswscale:libswscale-dev; do
         pkg-config --exists "${pair%:*}" 2>/dev/null || echo "${pair#*:}"
       done
       ;;
     test)
       missing_for media
+      has_library libGLESv2.so.2 && has_library libEGL.so.1 || echo libegl1 libgles2
       has dot || echo graphviz
       has_header simde/simde-features.h || echo libsimde-dev
       has_venv || echo python3-venv
@@ -142,6 +143,17 @@ download_musl() (
   cp "$(find unpacked -name libc.so)" libc.so
 )
 
+# For the tests of tasks: MediaPipe's models and Ultralytics' photos, which stay in their wheels, and
+# today's MediaPipe as the reference.
+download_samples() {
+  local folder=build/samples pip=(build/venv/bin/pip --quiet --disable-pip-version-check)
+  [[ ! -d $folder/reference ]] || return 0
+  echo "Downloading with pip into $folder: mediapipe ultralytics"
+  "${pip[@]}" download --no-deps --dest $folder --only-binary :all: --python-version 3.11 \
+    --platform manylinux2014_x86_64 mediapipe==0.10.14 ultralytics==8.4.190
+  "${pip[@]}" install --no-deps --no-compile --target $folder/reference mediapipe==1.5.0 certifi absl-py==2.5.1
+}
+
 may_install=true
 if [[ ${1:-} == --no-install ]]; then
   may_install=false
@@ -151,6 +163,7 @@ missing=$(for job; do missing_for "$job" || exit; done)
 # shellcheck disable=SC2086 # a list of words
 [[ -z $missing ]] || install_packages $missing
 [[ " $* " != *" test "* ]] || install_python_packages requirements-dev.txt build/venv
+[[ " $* " != *" test "* ]] || download_samples
 [[ " $* " != *" tensorflow "* ]] ||
   install_python_packages requirements-tensorflow.txt build/venv-tensorflow --no-deps
 [[ " $* " != *" torch "* ]] || install_python_packages requirements-torch.txt build/venv-torch --no-deps

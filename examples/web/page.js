@@ -1,112 +1,141 @@
-// Takes the three files, and shows the best classes. `make dist TARGETS=wasm` puts the package here.
+// Shows what a model makes of a picture or the camera. `make dist TARGETS=wasm` puts the package here.
 
-import { classify, nameClasses, pictureInput, pixelsFor } from "./classifier.js";
-import { load } from "./redpoll/index.js";
+import { draw, nameOf } from "./drawing.js";
+import { task } from "./redpoll/index.js";
 
 const element = (selector) => document.querySelector(selector);
+const make = (tag, fields) => Object.assign(document.createElement(tag), fields);
 
-const readers = {
-  model: (file) => load(file, { threads: 4 }),
-  async labels(file) {
-    const bytes = await file.arrayBuffer();
-    try {
-      const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-      if (text.includes("\0")) throw new Error();
-      return text
-        .trimEnd()
-        .split(/\r\n?|\n/)
-        .map((line) => line.trim());
-    } catch {
-      throw new Error("it is not UTF-8 text; save it as that");
-    }
-  },
-  picture: (file) =>
-    createImageBitmap(file).catch(() => {
-      throw new Error("it is not a picture that this browser can read");
-    }),
+const SCALINGS = {
+  own: {},
+  signed: { mean: 127.5, std: 127.5 },
+  unit: { mean: 0, std: 255 },
+  bytes: { mean: 0, std: 1 },
+  imagenet: { mean: [123.675, 116.28, 103.53], std: [58.395, 57.12, 57.375] },
 };
 
-/** For each kind of file, a promise of what it holds. */
+/** The files by their kind, and the camera's video while that is on. */
 const given = {};
+let latest = 0;
 
 function take(kind, file) {
   const label = element(`#${kind}`).parentElement;
   label.classList.add("is-given");
   label.querySelector("span").textContent = file.name;
-  if (kind === "model")
-    given.model?.then(
-      (old) => old.dispose(),
-      () => {},
-    );
-  given[kind] = readers[kind](file).catch((error) => {
-    throw new Error(`${file.name}: ${error.message}`);
-  });
-}
-
-/** The median over a third of a second, since the first calls also pack weights and compile. */
-function timeCalls(model, pixels) {
-  const times = [];
-  for (const end = performance.now() + 300; !times.length || performance.now() < end; ) {
-    const began = performance.now();
-    model(pixels);
-    times.push(performance.now() - began);
+  given[kind] = file;
+  if (kind === "picture") stopCamera();
+  if (kind === "model") {
+    element("select").value = "own";
+    element("#scaling").hidden = true;
   }
-  return times.sort((a, b) => a - b)[times.length >> 1];
 }
 
-function row(name, score) {
-  const make = (tag, fields) => Object.assign(document.createElement(tag), fields);
+function stopCamera() {
+  for (const track of given.camera?.srcObject.getTracks() ?? []) track.stop();
+  given.camera = undefined;
+  element("#camera").textContent = "Use the camera";
+}
+
+async function startCamera() {
+  const video = make("video", {
+    muted: true,
+    playsInline: true,
+    srcObject: await navigator.mediaDevices.getUserMedia({ video: true }),
+  });
+  await video.play();
+  stopCamera();
+  given.camera = video;
+  element("#camera").textContent = "Stop the camera";
+}
+
+function row(result) {
   const item = make("li");
   item.append(
-    make("span", { className: "name", textContent: name }),
-    make("span", { className: "score", textContent: score.toFixed(3) }),
-    make("progress", { value: score || 0 }),
+    make("span", { className: "name", textContent: nameOf(result) }),
+    make("span", { className: "score", textContent: result.score?.toFixed(3) }),
+    make("progress", { value: result.score || 0 }),
   );
   return item;
 }
 
-function show(model, labels, picture) {
-  if (picture) {
-    const { width, height } = picture;
-    const view = Object.assign(element("#view"), { width, height, hidden: false });
-    view.getContext("2d").drawImage(picture, 0, 0);
-  }
-  const input = model && pictureInput(model);
-  element("#scaling").hidden = input?.type !== "float32";
-  if (!model || !picture) return;
-  const pixels = pixelsFor(input, picture, element("select").value);
-  const scores = classify(model, pixels);
-  const names = nameClasses(scores.length, labels);
-  const best = [...scores.keys()].sort((a, b) => scores[b] - scores[a]).slice(0, 5);
-  element("#classes").append(...best.map((i) => row(names[i], scores[i])));
+function show(model, picture, options) {
+  const began = performance.now();
+  const answer = model(picture, options);
   const threads = `${model.threads} thread${model.threads > 1 ? "s" : ""}`;
   element("#time").textContent =
-    `A call takes ${timeCalls(model, pixels).toFixed(1)} ms on ${threads}.`;
+    `A call takes ${(performance.now() - began).toFixed(1)} ms on ${threads}.`;
+  element("#classes").replaceChildren(...answer.results.slice(0, 8).map(row));
+  draw(element("#view"), picture, answer);
 }
 
-let latest = 0;
+/** A first call tells the kind, packs the weights, and lets the browser compile. */
+async function open(picture, kind) {
+  const onAssumption = (text) => element("#notes").append(make("li", { textContent: text }));
+  element("#notes").replaceChildren();
+  const model = await task(given.model, {
+    threads: 4,
+    labels: given.labels,
+    kind,
+    onAssumption,
+    ...SCALINGS[element("select").value],
+  });
+  try {
+    if (model(picture).kind !== "tensor") return model;
+  } catch (error) {
+    model.dispose();
+    throw error;
+  }
+  model.dispose();
+  return open(picture, "classes");
+}
 
-async function update() {
+async function present(turn) {
+  const picture =
+    given.camera ??
+    (given.picture &&
+      (await createImageBitmap(given.picture).catch(() => {
+        throw new Error(`${given.picture.name}: it is not a picture that this browser can read`);
+      })));
+  if (!picture || turn !== latest) return;
+  draw(element("#view"), picture);
+  const model = given.model && (await open(picture));
+  try {
+    do {
+      if (turn !== latest) return;
+      if (model) show(model, picture, given.camera && { time: picture.currentTime });
+      else draw(element("#view"), picture);
+      element("main").ariaBusy = null;
+    } while (given.camera && (await new Promise(requestAnimationFrame)));
+  } finally {
+    model?.dispose();
+  }
+}
+
+async function update(before) {
   const turn = ++latest;
   element("main").ariaBusy = "true";
-  const outcomes = await Promise.allSettled([given.model, given.labels, given.picture]);
-  if (turn !== latest) return;
-  for (const selector of ["#problem", "#classes", "#time"]) element(selector).replaceChildren();
+  for (const selector of ["#problem", "#classes", "#time", "#notes"])
+    element(selector).replaceChildren();
   try {
-    const failure = outcomes.find(({ status }) => status === "rejected");
-    if (failure) throw failure.reason;
-    show(...outcomes.map(({ value }) => value));
+    await before?.();
+    await present(turn);
   } catch (error) {
-    element("#problem").textContent = error.message;
+    const needsScaling = error.message.includes("how to scale pixels");
+    if (needsScaling) element("#scaling").hidden = false;
+    if (turn === latest)
+      element("#problem").textContent = needsScaling
+        ? "Choose the pixels' scaling above."
+        : error.message;
   }
-  element("main").ariaBusy = null;
+  if (turn === latest) element("main").ariaBusy = null;
 }
 
 function kindOf(file) {
   if (file.type.startsWith("image/")) return "picture";
-  return file.type.startsWith("text/") ? "labels" : "model";
+  return /\.(txt|json|ya?ml|csv|tsv|pbtxt|names)$/i.test(file.name) ? "labels" : "model";
 }
 
+element("#camera").addEventListener("click", () => update(given.camera ? stopCamera : startCamera));
 document.addEventListener("change", ({ target }) => {
   if (target.files?.length) take(target.id, target.files[0]);
   update();

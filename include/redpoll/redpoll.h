@@ -34,6 +34,9 @@ RP_API const char *rp_version(void);
 /* Why this thread's last failed call failed. Valid until its next call into the library. */
 RP_API const char *rp_error_message(void);
 
+/* Replaces that message, for a library that is built on this one. */
+RP_API void rp_set_error_message(const char *text);
+
 /* "float32", "int8" and so on. */
 RP_API const char *rp_type_name(rp_type type);
 

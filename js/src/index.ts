@@ -3,27 +3,28 @@
  *
  *     const model = await load("model.tflite");
  *     const { data, shape } = model(pixels);
+ *     const { results } = (await task("yolo11n.tflite"))(image);
  */
 
 import { listed } from "./errors.js";
-import { Native } from "./native.js";
+import { abandoned, Native } from "./native.js";
+import { chooseThreads, encodeLimits, type LoadOptions, refuseUnknown } from "./options.js";
 import { Runner, type TensorInfo } from "./runner.js";
 import { readSource, type Source } from "./source.js";
 import type { Tensor, Value } from "./values.js";
 
+export type { Answer, Kind, Pixels, Point, Result } from "./answers.js";
 export { RedpollError, UnsupportedError } from "./errors.js";
+export {
+  type NameList,
+  type Picture,
+  type Sound,
+  type Task,
+  type TaskOptions,
+  task,
+} from "./task.js";
 export type { Elements, Numbers } from "./values.js";
-export type { Source, Tensor, TensorInfo, Value };
-
-const LIMIT_NAMES = ["memoryBytes", "milliseconds", "tensors", "nodes", "rank", "nesting"] as const;
-const MAX_THREADS = 256;
-
-export interface LoadOptions {
-  /** The caller's included. A page gets more than one only if it is cross-origin isolated. */
-  threads?: number;
-  /** Caps what the model may take. `milliseconds` is for one call. */
-  limits?: Partial<Record<(typeof LIMIT_NAMES)[number], number>>;
-}
+export type { LoadOptions, Source, Tensor, TensorInfo, Value };
 
 /** A way into a model. */
 export interface Signature {
@@ -54,32 +55,6 @@ export interface Model extends Signature {
   dispose(): void;
 }
 
-function refuseUnknown(given: object, known: readonly string[], what: string): void {
-  const unknown = Object.keys(given).filter((name) => !known.includes(name));
-  if (unknown.length) {
-    throw new TypeError(`there is no ${what} ${listed(unknown)}, only ${listed(known)}`);
-  }
-}
-
-function chooseThreads(wanted: number): number {
-  if (!Number.isInteger(wanted) || wanted < 1 || wanted > MAX_THREADS) {
-    throw new RangeError(`threads is ${wanted}, but must be from 1 to ${MAX_THREADS}`);
-  }
-  if (globalThis.crossOriginIsolated === false) return 1;
-  return Math.min(wanted, globalThis.navigator?.hardwareConcurrency ?? wanted);
-}
-
-function encodeLimits(limits: NonNullable<LoadOptions["limits"]>): Uint8Array {
-  refuseUnknown(limits, LIMIT_NAMES, "limit");
-  const values = BigUint64Array.from(LIMIT_NAMES, (name) => {
-    const value = limits[name];
-    if (value === undefined || (Number.isSafeInteger(value) && value > 0))
-      return BigInt(value ?? 0);
-    throw new RangeError(`the limit ${name} is ${value}, which is out of range`);
-  });
-  return new Uint8Array(values.buffer);
-}
-
 function callable(runner: () => Runner): Signature {
   return Object.assign(<Result>(...inputs: unknown[]) => runner().call(inputs) as Result, {
     inputs: () => runner().inputs(),
@@ -87,9 +62,6 @@ function callable(runner: () => Runner): Signature {
     resize: (shapes: Record<string, readonly number[]>) => runner().resize(shapes),
   });
 }
-
-// Workers keep an instance alive, so they are ended once nothing can call it any more.
-const abandoned = new FinalizationRegistry<Native>((native) => native.stop());
 
 function open(native: Native, bytes: Uint8Array, limits: Uint8Array, threads: number): Model {
   const model = native.handle(

@@ -4,7 +4,7 @@
 import { RedpollError, UnsupportedError } from "./errors.js";
 import { readSource } from "./source.js";
 
-/** redpoll.h and glue.h. CMakeLists.txt exports what is listed here. Pointers come back signed. */
+/** The C API and the glue. CMakeLists.txt exports what is listed here. Pointers come back signed. */
 export interface Exports {
   _malloc(bytes: number): number;
   _free(memory: number): void;
@@ -33,6 +33,35 @@ export interface Exports {
   _js_bytes(tensor: number): number;
   _js_scale(tensor: number): number;
   _js_zero_point(tensor: number): number;
+  _rp_task_run(task: number): number;
+  _js_open_task(
+    bytes: number,
+    size: number,
+    limits: number,
+    choices: number,
+    labels: number,
+    vocabulary: number,
+    task: number,
+  ): number;
+  _js_set_picture(
+    task: number,
+    pixels: number,
+    width: number,
+    height: number,
+    seconds: number,
+  ): number;
+  _js_set_text(task: number, text: number, size: number): number;
+  _js_run_sound(
+    task: number,
+    samples: number,
+    frames: number,
+    channels: number,
+    rate: number,
+  ): number;
+  _js_take_notes(): number;
+  _js_answers(task: number): number;
+  _js_answer_arrays(task: number, index: number): number;
+  _rp_similarity(first: number, second: number, length: number): number;
   wasmMemory: WebAssembly.Memory;
   PThread?: { terminateAllThreads(): void };
 }
@@ -69,8 +98,8 @@ export class Native {
     this.scratch = this.allocate(4 * (MAX_RANK + 1));
   }
 
-  /** Bundlers find the files only by these literal names. */
-  static async start(threads: number): Promise<Native> {
+  /** Each interpreter has threads of its own. Bundlers find the files only by these literal names. */
+  static async start(threads: number, interpreters = 1): Promise<Native> {
     const [script, module] = await Promise.all(
       threads > 1
         ? [import("./threaded.js"), compile(new URL("./threaded.wasm", import.meta.url))]
@@ -82,7 +111,9 @@ export class Native {
           .then((made) => receive(made, module))
           .catch(reject);
       };
-      script.default({ workers: threads - 1, instantiateWasm }).then(resolve, reject);
+      script
+        .default({ workers: (threads - 1) * interpreters, instantiateWasm })
+        .then(resolve, reject);
     });
     return new Native(exports);
   }
@@ -142,3 +173,6 @@ export class Native {
     return this.words(this.scratch, 1)[0];
   }
 }
+
+// Workers keep an instance alive, so they are ended once nothing can call it any more.
+export const abandoned = new FinalizationRegistry<Native>((native) => native.stop());

@@ -9,6 +9,9 @@ from ._locations import program
 
 
 def main() -> None:
+    # By its path and not with -m, which would import from the user's working folder.
+    helper = os.path.join(os.path.dirname(os.path.abspath(__file__)), "_media_helper.py")
+    os.environ["REDPOLL_MEDIA_HELPER"] = f"{sys.executable}\n{helper}"
     if sys.platform == "win32":
         # There exec neither quotes its arguments nor passes on the exit code. Ctrl-C reaches both.
         signal.signal(signal.SIGINT, lambda *_: None)

@@ -2,7 +2,7 @@
 
 import ctypes as c
 import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from ._locations import native_library
@@ -16,7 +16,7 @@ class UnsupportedError(Error):
     """The model may be right, but needs an operator or a type that Redpoll lacks."""
 
 
-MAX_RANK, MAX_THREADS = 12, 256
+MAX_RANK, MAX_THREADS, TYPE_COUNT = 12, 256, 23
 _EXCEPTIONS = {2: UnsupportedError, 3: MemoryError, 4: OSError}
 
 
@@ -132,6 +132,15 @@ class Limits(c.Structure):
     _fields_ = (("size", c.c_size_t), *((name, c.c_uint64) for name in LIMIT_NAMES))
 
 
+def bind(library_name: str, prototypes: Mapping[str, tuple[Any, ...]]) -> c.CDLL:
+    """A prototype is the type of the result, and then those of the parameters."""
+    opened = c.CDLL(str(native_library(library_name)))
+    for name, (returned, *parameters) in prototypes.items():
+        function = getattr(opened, name)
+        function.restype, function.argtypes = returned, parameters
+    return opened
+
+
 def _open_library() -> c.CDLL:
     handle, result, status, text = c.c_void_p, c.POINTER(c.c_void_p), c.c_int, c.c_char_p
     number = c.c_int
@@ -169,11 +178,7 @@ def _open_library() -> c.CDLL:
         prototypes[f"rp_runner_{side}_count"] = (number, handle)
         prototypes[f"rp_runner_{side}_name"] = (text, handle, number)
         prototypes[f"rp_runner_{side}"] = (c.POINTER(View), handle, number)
-    opened = c.CDLL(str(native_library()))
-    for name, (returned, *parameters) in prototypes.items():
-        function = getattr(opened, name)
-        function.restype, function.argtypes = returned, parameters
-    return opened
+    return bind("redpoll", prototypes)
 
 
 library = _open_library()
@@ -184,9 +189,9 @@ def decode(name: bytes | None) -> str:
     return (name or b"").decode(errors="surrogateescape")
 
 
-def check(status: int) -> None:
+def check(status: int, source: c.CDLL = library) -> None:
     if status:
-        message = library.rp_error_message().decode(errors="backslashreplace")
+        message = source.rp_error_message().decode(errors="backslashreplace")
         raise _EXCEPTIONS.get(status, Error)(message)
 
 
@@ -196,6 +201,12 @@ def int32(value: int, what: str) -> int:
     if not -(2**31) <= value < 2**31:
         raise ValueError(f"{what} is {value}, which is out of range")
     return value
+
+
+def make_shape(dims: Sequence[int], what: str) -> Shape:
+    if len(dims) > MAX_RANK:
+        raise ValueError(f"{what} has rank {len(dims)}; the limit is {MAX_RANK}")
+    return Shape(len(dims), tuple(int32(dim, f"a dimension of {what}") for dim in dims))
 
 
 def make_limits(given: Mapping[str, int]) -> Limits:

@@ -17,8 +17,8 @@ def library_dir() -> Path:
     return _PACKAGE / "lib"
 
 
-def native_library() -> Path:
-    return library_dir() / _LIBRARY_NAME.format("redpoll")
+def native_library(name: str = "redpoll") -> Path:
+    return library_dir() / _LIBRARY_NAME.format(name)
 
 
 def tflite_library() -> Path:

@@ -11,6 +11,7 @@ from . import _bound, _native, _values
 from ._lock import CallLock, locked
 from ._native import TensorInfo
 
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview
 _DEFAULT_SIGNATURE = "serving_default"
 
 
@@ -18,7 +19,7 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(map(repr, names)) or "none"
 
 
-def _match(
+def match_inputs(
     names: list[str], ordered: Sequence[object], named: Mapping[str, object]
 ) -> list[object]:
     """A value for each of the inputs `names`, by Python's rules for arguments."""
@@ -82,7 +83,7 @@ class Model:
             ordered, named = (), dict(mapping)
         runner = self._runner(signature)
         inputs, outputs = runner.inputs, runner.outputs
-        values = _match(list(inputs), ordered, named)
+        values = match_inputs(list(inputs), ordered, named)
         encoded = [
             (name, *_values.encode(value, tensor.info.type, f"input {name!r}"))
             for (name, (_, tensor)), value in zip(inputs.items(), values, strict=True)
@@ -176,8 +177,30 @@ def _existing(path: str | os.PathLike[str]) -> str:
     return os.fsdecode(path)
 
 
+def path_or_bytes(source: Source) -> str | bytes:
+    return (
+        bytes(source) if isinstance(source, bytes | bytearray | memoryview) else _existing(source)
+    )
+
+
+def make_settings(
+    threads: int,
+    ops: Iterable[str | os.PathLike[str]],
+    backend: str | None,
+    allow_float16: bool,
+    weight_cache: str | os.PathLike[str] | None,
+) -> _native.Settings:
+    if isinstance(ops, str | bytes | os.PathLike):
+        raise TypeError(f"ops takes a list of paths, as in ops=[{ops!r}]")
+    plugins = [os.path.abspath(_existing(path)) for path in ops]
+    cache = None if weight_cache is None else os.path.abspath(os.fsdecode(weight_cache))
+    if cache and "\0" in cache:
+        raise ValueError("weight_cache holds a null character")
+    return _native.Settings(threads, plugins, backend, allow_float16, weight_cache=cache)
+
+
 def load(
-    source: str | os.PathLike[str] | bytes | bytearray | memoryview,
+    source: Source,
     /,
     *,
     threads: int = 1,
@@ -202,14 +225,5 @@ def load(
     `weight_cache` names a file, or an existing folder, that keeps the packed weights. Later loads
     are then faster, and processes share that memory.
     """
-    if isinstance(ops, str | bytes | os.PathLike):
-        raise TypeError(f"ops takes a list of paths, as in ops=[{ops!r}]")
-    model = (
-        bytes(source) if isinstance(source, bytes | bytearray | memoryview) else _existing(source)
-    )
-    plugins = [os.path.abspath(_existing(path)) for path in ops]
-    cache = None if weight_cache is None else os.path.abspath(os.fsdecode(weight_cache))
-    if cache and "\0" in cache:
-        raise ValueError("weight_cache holds a null character")
-    settings = _native.Settings(threads, plugins, backend, allow_float16, weight_cache=cache)
-    return Model(_native.Interpreter(_native.ModelFile(model, limits), settings))
+    settings = make_settings(threads, ops, backend, allow_float16, weight_cache)
+    return Model(_native.Interpreter(_native.ModelFile(path_or_bytes(source), limits), settings))

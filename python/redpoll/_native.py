@@ -42,6 +42,21 @@ class Settings:
     keep_tensors: bool = False
     weight_cache: str | None = None
 
+    def as_options(self) -> _library.Options:
+        if self.backend not in _BACKENDS:
+            raise ValueError(f"backend is {self.backend!r}, but must be one of {_BACKENDS}")
+        paths = (c.c_char_p * len(self.plugins))(*map(os.fsencode, self.plugins))
+        return _library.Options(
+            size=c.sizeof(_library.Options),
+            threads=int32(self.threads, "threads"),
+            keep_tensors=self.keep_tensors,
+            plugins=paths,
+            plugin_count=len(paths),
+            backend=_BACKENDS.index(self.backend),
+            allow_float16=self.allow_float16,
+            weight_cache=os.fsencode(self.weight_cache or ""),
+        )
+
 
 def version() -> str:
     return decode(library.rp_version())
@@ -51,7 +66,7 @@ def _end(release: Callable[[c.c_void_p], None], handle: c.c_void_p, _borrowed: o
     release(handle)
 
 
-def _own(owner: object, release: Any, handle: c.c_void_p, borrowed: object) -> None:
+def own(owner: object, release: Any, handle: c.c_void_p, borrowed: object) -> None:
     # Not at exit, when a daemon thread may still be inside a call.
     weakref.finalize(owner, _end, release, handle, borrowed).atexit = False
 
@@ -111,12 +126,11 @@ class Runner:
         return shape.as_tuple()
 
     def resize(self, index: int, shape: Sequence[int]) -> None:
-        if len(shape) > _library.MAX_RANK:
-            raise ValueError(
-                f"input {index} has rank {len(shape)}; the limit is {_library.MAX_RANK}"
+        check(
+            library.rp_runner_resize(
+                self._handle, index, _library.make_shape(shape, f"input {index}")
             )
-        dims = tuple(int32(dim, f"a dimension of input {index}") for dim in shape)
-        check(library.rp_runner_resize(self._handle, index, _library.Shape(len(dims), dims)))
+        )
 
     def set_input(self, index: int, tensor: Tensor, data: NDArray[Any]) -> None:
         """`data` is contiguous, and laid out as the tensor's type demands."""
@@ -152,7 +166,7 @@ class ModelFile:
             check(library.rp_model_from_buffer_within(source, len(source), chosen, self.handle))
         else:
             check(library.rp_model_open_within(os.fsencode(source), chosen, self.handle))
-        _own(self, library.rp_model_release, self.handle, source)
+        own(self, library.rp_model_release, self.handle, source)
         self.subgraph_count: int = library.rp_model_subgraph_count(self.handle)
         self.signatures = tuple(
             decode(library.rp_model_signature_name(self.handle, index))
@@ -185,22 +199,9 @@ class ModelFile:
 
 class Interpreter:
     def __init__(self, file: ModelFile, settings: Settings) -> None:
-        if settings.backend not in _BACKENDS:
-            raise ValueError(f"backend is {settings.backend!r}, but must be one of {_BACKENDS}")
-        paths = (c.c_char_p * len(settings.plugins))(*map(os.fsencode, settings.plugins))
-        options = _library.Options(
-            size=c.sizeof(_library.Options),
-            threads=int32(settings.threads, "threads"),
-            keep_tensors=settings.keep_tensors,
-            plugins=paths,
-            plugin_count=len(paths),
-            backend=_BACKENDS.index(settings.backend),
-            allow_float16=settings.allow_float16,
-            weight_cache=os.fsencode(settings.weight_cache or ""),
-        )
         self.file, self.settings, self._handle = file, settings, c.c_void_p()
-        check(library.rp_interpreter_create(file.handle, options, self._handle))
-        _own(self, library.rp_interpreter_destroy, self._handle, file)
+        check(library.rp_interpreter_create(file.handle, settings.as_options(), self._handle))
+        own(self, library.rp_interpreter_destroy, self._handle, file)
         self._calls = _signals.Calls(self._handle)
 
     def runner(self, signature: str | None) -> Runner:

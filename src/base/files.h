@@ -1,6 +1,8 @@
-/* Paths, and writing files. Reading is in watched_file.h. */
+/* Paths and files. Models are read through watched_file.h. */
 #ifndef RP_BASE_FILES_H
 #define RP_BASE_FILES_H
+
+#include <stdio.h>
 
 #include "base/status.h"
 
@@ -14,6 +16,9 @@ enum { RP_PATH_BYTES = 4096 };
 #endif
 
 bool rp_is_folder(const char *path);
+
+/* For reading. NULL, without a message, unless it is an ordinary file that can be read. */
+FILE *rp_open_ordinary_file(const char *path);
 
 /* Puts the working folder before a relative path. `absolute` holds RP_PATH_BYTES. */
 rp_status rp_absolute_path(const char *path, char *absolute);

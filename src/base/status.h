@@ -8,7 +8,7 @@
 /* Room for a list of every operator that a model could lack. Longer messages are cut. */
 enum { RP_MESSAGE_BYTES = 4096 };
 
-/* Replaces the message. The arguments must not point into it. */
+/* Replaces the message. */
 __attribute__((cold, format(printf, 1, 2))) void rp_error_set(const char *format, ...);
 
 /* Add to the front or the back of the message. */

@@ -27,7 +27,7 @@ const char *rp_describe_foreign_file(const uint8_t *bytes, size_t size) {
     const char *start, *description;
   } known[] = {
       {"version https://git-lfs", "it is a Git LFS pointer; `git lfs pull` fetches the model"},
-      {"PK\3\4", "it is a zip archive, as .task, .keras and PyTorch files are"},
+      {"PK\3\4", "it is a zip archive, as .task bundles, .keras and PyTorch files are"},
       {"\x1f\x8b", "it is compressed with gzip; unpack it first"},
       {"\x89HDF", "it is an HDF5 file, such as a Keras model; convert it first"},
       {"\x89PNG", "it is a PNG picture"},
@@ -36,6 +36,8 @@ const char *rp_describe_foreign_file(const uint8_t *bytes, size_t size) {
   for (size_t i = 0; i < RP_LENGTH(known); i++) {
     if (starts_with(bytes, size, known[i].start)) return known[i].description;
   }
+  if (size >= 6 && memcmp(bytes, "\0\0PK\3\4", 6) == 0)
+    return "it is a .task bundle of several models, which the task API opens";
   if (is_html(bytes, size)) return "it is an HTML page; download the raw file instead";
   if (is_onnx(bytes, size)) return "it looks like an ONNX model; convert it first";
   return "bytes 4 to 7 are not \"TFL3\"";

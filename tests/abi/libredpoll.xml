@@ -44,6 +44,7 @@
     <elf-symbol name='rp_runner_shape' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_tensor' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_working_bytes' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_set_error_message' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_type_name' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_version' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
@@ -889,6 +890,10 @@
   <abi-instr address-size='64' path='status.c' language='LANG_C11'>
     <function-decl name='rp_error_message' mangled-name='rp_error_message' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_error_message@@REDPOLL_1'>
       <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='rp_set_error_message' mangled-name='rp_set_error_message' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_set_error_message@@REDPOLL_1'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='type.c' language='LANG_C11'>

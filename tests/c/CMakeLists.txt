@@ -33,6 +33,12 @@ foreach(name arena_layout flexbuffer half system thread_pool)
   redpoll_add_test(${name} redpoll_static redpoll_internals)
 endforeach()
 
+# tests/python/test_tasks.py runs this one, since it gets the models.
+if(REDPOLL_TASKS)
+  add_executable(task_kinds task_kinds.c)
+  target_link_libraries(task_kinds PRIVATE test_support redpoll_tasks)
+endif()
+
 # These need Linux's control groups, or a linker that can wrap functions.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()

@@ -24,19 +24,22 @@ class Files(http.server.SimpleHTTPRequestHandler):
 def give(page, **files):
     """Chooses files, and waits for what the page makes of them."""
     for name, path in files.items():
-        page.set_input_files(f"#{name}", path)
+        if path:
+            page.set_input_files(f"#{name}", path)
     page.wait_for_selector("main:not([aria-busy])")
 
 
 @contextlib.contextmanager
-def classify(model, labels, picture, isolates=False):
+def classify(model, labels, picture, isolates=False, camera=None):
     """Yields the page. It must have raised no error, and asked for nothing but its own files."""
     handler = functools.partial(Files, directory=OUTPUT / "web")
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, sync_playwright() as driver:
         server.isolates = isolates
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address, errors, requests = f"http://127.0.0.1:{server.server_port}/", [], []
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        fake = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+        flags = [*fake, f"--use-file-for-fake-video-capture={camera}"] if camera else []
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         try:
             page = browser.new_page(viewport={"width": 900, "height": 760})
             page.on("pageerror", lambda error: errors.append(error))

@@ -39,7 +39,7 @@ def only(folder, pattern):
 
 def binaries(name, folder):
     program = "redpoll.exe" if "windows" in name else "redpoll"
-    files = [file_name(name, "redpoll"), file_name(name, "tensorflowlite_c"), "*redpoll_ops.*", program]
+    files = [file_name(name, "redpoll"), file_name(name, "tensorflowlite_c"), file_name(name, "redpoll_tasks"), "*redpoll_ops.*", program]
     return [only(folder, each) for each in files]
 
 
@@ -56,7 +56,7 @@ def exported(path):
 @pytest.mark.parametrize("name", TARGETS)
 def test_libraries_export_the_released_names_and_no_others(name, tmp_path):
     *libraries, plugin, _ = binaries(name, unpack(name, tmp_path))
-    for path, record in zip(libraries, ("libredpoll", "libtensorflowlite_c"), strict=True):
+    for path, record in zip(libraries, ("libredpoll", "libtensorflowlite_c", "libredpoll_tasks"), strict=True):
         text = (ROOT / f"tests/abi/{record}.xml").read_text()
         assert exported(path) == set(re.findall(r"<elf-symbol name='(\w+)'", text))
     assert exported(plugin) == {
@@ -74,7 +74,10 @@ def test_only_the_systems_libraries_are_needed(name, tmp_path):
         foreign = [each for each in needed if not re.fullmatch(SYSTEM_LIBRARIES[name.split("-")[0]], each)]
         assert needed
         # A dylib lists itself.
-        assert [each for each in foreign if each.split("/")[-1] != path.name] == [], path
+        others = [each.split("/")[-1] for each in foreign if each.split("/")[-1] != path.name]
+        assert others == [file_name(name, "redpoll")] * ("_tasks" in path.name), path
+        # The task library must not have taken a core of its own from the static library.
+        assert "_tasks" not in path.name or b"BATCH_MATMUL" not in path.read_bytes()
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -85,7 +88,7 @@ def test_the_wheel_and_the_archive_hold_what_the_tests_run(name, tmp_path):
     for folder in (archive, tmp_path / "wheel"):
         for path in binaries(name, folder):
             assert path.read_bytes() == (target.build / path.name).read_bytes()
-        for file in ("redpoll.h", "op.h", "LICENSE", "libredpoll_plugin.a"):
+        for file in ("redpoll.h", "op.h", "tasks.h", "LICENSE", "pcre2-*.txt", "libredpoll_plugin.a"):
             assert any(folder.rglob(file))
     assert only(archive, "libredpoll.a")
     assert f"Tag: py3-none-{target.platform}" in only(tmp_path / "wheel", "WHEEL").read_text()

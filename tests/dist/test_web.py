@@ -1,11 +1,15 @@
 """The npm package in Node, and the example page in Chromium."""
 
+import json
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
 from browser import classify, give
 from dist.targets import NPM_PACKAGE, ROOT, WEB_TOOLS
+from harness import samples
+from harness.command import answers
 from harness.model import Graph, Node, Quant, Tensor, constant, feed, options, write_model
 from harness.subgraphs import loop
 from PIL import Image
@@ -26,7 +30,8 @@ def endless_loop():
     return loop(always, negate, [feed(np.float32([0]))])
 
 
-def test_the_installed_package_in_node(tmp_path):
+def test_the_installed_package_in_node(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     a, b = feed(np.zeros(2, "f4")), feed(np.zeros(2, "f4"))
     add, subtract = Node("ADD", [a, b], [Tensor()]), Node("SUB", [a, b], [Tensor()])
     both = Graph([add, subtract], outputs=add.outputs + subtract.outputs)
@@ -35,6 +40,15 @@ def test_the_installed_package_in_node(tmp_path):
     models["two"] = write_model(both, signatures)
     models["custom"] = write_model(Graph([Node("Absent", [a], [Tensor()])]))
     models["endless"] = write_model(endless_loop())
+    models["words"] = Path(samples.text_embedder("sentencepiece")).read_bytes()
+    models["larger"] = Path(samples.enlarger()).read_bytes()
+    models["selfie"] = samples.mediapipe_model("selfie_segmentation")
+    models["sound"] = write_model(passing("float32", (4,)))
+    (tmp_path / "face.task").write_bytes(samples.bundle("face"))
+    face = Image.fromarray(samples.photo("face"))
+    face.save("face.ppm")
+    (tmp_path / "face.rgba").write_bytes(face.convert("RGBA").tobytes())
+    (tmp_path / "face.json").write_text(json.dumps(answers("face.task", "face.ppm")[0]))
     models["digits"] = DIGITS.read_bytes()
     for name, contents in models.items():
         (tmp_path / f"{name}.tflite").write_bytes(contents)
@@ -79,8 +93,11 @@ def test_the_page_ranks_classes(files, tmp_path, isolates):
         assert ("on 1 thread" in page.inner_text("#time")) == (not isolates or os.cpu_count() == 1)
         for type_name, channels_first in (("int8", False), ("float32", False), ("float32", True)):
             give(page, model=colour_model(tmp_path / f"{type_name}{channels_first}", type_name, channels_first))
-            assert names(page) == ["<b>green</b>", "blå", "red"]
             assert page.is_visible("#scaling") == (type_name == "float32")
+            if type_name == "float32":
+                page.select_option("select", "unit")
+                give(page)
+            assert names(page) == ["<b>green</b>", "blå", "red"]
 
 
 def test_the_page_reads_labels_as_they_are_saved_and_names_what_is_wrong(files, tmp_path):
@@ -90,7 +107,7 @@ def test_the_page_reads_labels_as_they_are_saved_and_names_what_is_wrong(files, 
                 ("\ufeffa\r\nb \r\nc\r\n\r\n".encode(), ""),
                 (b"a\rb\rc", ""),
                 ("a\nb\nc".encode("utf-16"), "not UTF-8"),
-                (b"a\nb", "2 labels, but the model has 3 classes"),
+                (b"a\nb", "2 names, but the model has 3 classes"),
             ]
         ):
             (tmp_path / f"{number}.txt").write_bytes(contents)
@@ -101,3 +118,29 @@ def test_the_page_reads_labels_as_they_are_saved_and_names_what_is_wrong(files, 
         assert "not a picture" in page.inner_text("#problem")
         give(page, picture=files[2], model=files[2])
         assert "not a TensorFlow Lite model" in page.inner_text("#problem")
+
+
+def coloured_pixels(page):
+    """Of the first class's colour, which the photo lacks."""
+    return page.evaluate(
+        """() => {
+          const { width, height } = view, { data } = view.getContext("2d").getImageData(0, 0, width, height);
+          return data.filter((green, i) => i % 4 == 1 && green > 200 && data[i - 1] < 140).length;
+        }"""
+    )
+
+
+def test_the_page_draws_boxes_and_landmarks_over_a_picture_and_the_camera(tmp_path):
+    (tmp_path / "face.task").write_bytes(samples.bundle("face"))
+    (tmp_path / "palm.tflite").write_bytes(samples.mediapipe_model("palm_detection_lite"))
+    Image.fromarray(samples.photo("hand")).save(tmp_path / "hand.png")
+    Image.fromarray(samples.photo("face")).save(tmp_path / "camera.mjpeg", "JPEG")
+    with classify(None, None, tmp_path / "hand.png", True, tmp_path / "camera.mjpeg") as page:
+        assert coloured_pixels(page) == 0
+        give(page, model=tmp_path / "palm.tflite")
+        assert (names(page), coloured_pixels(page) > 1000) == (["palm"], True)
+        give(page, model=tmp_path / "face.task")
+        page.click("#camera")
+        page.wait_for_selector("#classes .name:text('face')")
+        assert coloured_pixels(page) > 1000
+        page.screenshot(path=tmp_path / "page.png")

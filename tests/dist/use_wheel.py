@@ -1,6 +1,7 @@
 """use_wheel.py DIGITS_MODEL: uses an installed package, on any system, and prints the digits read."""
 
 import ctypes
+import importlib.util
 import pickle
 import shutil
 import subprocess
@@ -30,9 +31,21 @@ interpreter.invoke()
 scores = interpreter.get_tensor(interpreter.get_output_details()[0]["index"])
 assert (scores == model(pictures[1])).all()
 
+reader = redpoll.task(path, labels=list("0123456789"), mean=0, std=255)
+ink = (samples[:, 1:] * 255 // 16).astype("u1").reshape(-1, 8, 8)
+assert [int(reader(each)[0].label) for each in ink] == list(samples[:, 0])
+
 assert ctypes.CDLL(str(redpoll.tflite_library())).TfLiteVersion
 assert (redpoll.include_dir() / "redpoll/redpoll.h").exists()
 program = Path(sysconfig.get_path("scripts")) / "redpoll"
 assert b"CONV_2D" in subprocess.check_output([program, "inspect", path])
 assert subprocess.run([program, "inspect", "no model"], capture_output=True).returncode == 3
+
+Path("é.pgm").write_bytes(b"P5 8 8 255\n" + ink[3].tobytes())
+done = subprocess.run([program, "run", path, "é.pgm", "--top=1"], capture_output=True)
+if importlib.util.find_spec("PIL"):
+    assert f"class {samples[3, 0]}".encode() in done.stdout, done.stderr
+    print("read a picture")
+else:
+    assert b"redpoll[media]" in done.stderr, done.stderr
 print("read", len(samples), "digits")

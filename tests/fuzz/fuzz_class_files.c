@@ -1,45 +1,33 @@
-/* The files that describe classes, as the command reads them: labels and score calibration. */
-#include <stdlib.h>
-
+/* The files that describe classes: labels in each syntax, and score calibration. */
 #include "fuzzer.h"
-#include "results/calibration.h"
-#include "results/labels.h"
+#include "tasks/calibration.h"
+#include "tasks/labels.h"
 
-enum { MOST_CLASSES = 5 };
+enum { MOST_CLASSES = 4 };
 
-static file_bytes copy_of(const uint8_t *data, size_t size) {
-  const file_bytes text = {calloc(size + 1, 1), size};
-  if (!text.data) abort();
-  if (size) memcpy(text.data, data, size);
-  return text;
-}
-
-static void read_labels(const uint8_t *data, size_t size, label_use use) {
-  labels names = {.text = copy_of(data, size)};
-  const bool is_read = labels_parse(&names, "labels", use) == SUCCESS;
-  for (size_t i = 0; is_read && i <= MOST_CLASSES; i++) {
-    const char *label = label_of(&names, i);
+static void read_labels(rp_arena *arena, rp_string text, rp_label_use use) {
+  rp_names list;
+  rp_labels labels;
+  if (rp_read_names(arena, use.file, text, &list) != RP_OK ||
+      rp_match_labels(&list, use, &(rp_settings){0}, arena, &labels) != RP_OK)
+    return;
+  for (int i = 0; i <= MOST_CLASSES; i++) {
+    const char *label = rp_label_of(&labels, i);
     touch(label, label ? strlen(label) : 0);
   }
-  labels_release(&names);
-}
-
-static void read_curves(const uint8_t *data, size_t size, size_t classes) {
-  file_bytes text = copy_of(data, size);
-  calibration curves = {0};
-  const bool is_read = calibration_parse(&curves, "curves", &text, classes) == SUCCESS;
-  for (size_t i = 0; is_read && i <= MOST_CLASSES; i++) {
-    const double score = calibrated(&curves, &(tensor_notes){.transformation = LOG}, i, 0.5);
-    touch(&score, sizeof score);
-  }
-  free(curves.curves);
-  free(text.data);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  for (size_t classes = 0; classes <= MOST_CLASSES; classes++) {
-    read_labels(data, size, (label_use){classes, .is_for_boxes = size % 2});
-    read_curves(data, size, classes);
-  }
+  static const char *const files[] = {"a.txt", "a.json", "a.yaml", "a.csv", "a.pbtxt"};
+  const rp_string text = {(const char *)data, size};
+  const size_t classes = size % (MOST_CLASSES + 1);
+  rp_arena arena = {0};
+  for (size_t i = 0; i < RP_LENGTH(files); i++)
+    read_labels(&arena, text, (rp_label_use){files[i], classes, .is_for_boxes = size % 2});
+  rp_calibration curves = {.transformation = RP_SCORE_LOG};
+  const bool is_read = rp_read_calibration(text, classes, &arena, &curves) == RP_OK;
+  for (size_t i = 0; is_read && i <= MOST_CLASSES; i++)
+    touch(&(float){rp_calibrated(&curves, i, 0.5F)}, sizeof(float));
+  rp_arena_release(&arena);
   return 0;
 }

@@ -1,6 +1,7 @@
-/* The TFLITE_METADATA entry, as the command reads it. */
+/* The TFLITE_METADATA entry, and what a task makes of it. */
 #include "editor.h"
-#include "metadata.h"
+#include "task_exercise.h"
+#include "tasks/metadata.h"
 
 enum { METADATA_BUFFER = 1 };
 
@@ -18,18 +19,22 @@ static void read_texts(const char *const *texts, size_t count) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   rp_model *model;
   if (rp_model_from_buffer(data, size, &model) != RP_OK) return 0;
-  const model_notes about = notes_on_model(model);
+  bool is_damaged;
+  const rp_fb_table metadata =
+      rp_open_metadata(rp_model_metadata(model, "TFLITE_METADATA"), &is_damaged);
+  const rp_model_description about = rp_describe_model(metadata);
   read_texts(
       (const char *[]){about.name, about.description, about.version, about.author, about.licence},
       5);
   rp_stored_graph graph = {.size = sizeof graph};
   rp_model_subgraph(model, 0, &graph);
   for (int i = 0; i < 2 * graph.tensor_count; i++) {
-    const tensor_notes notes = notes_on_tensor(model, 0, i / 2, i % 2);
+    const rp_tensor_metadata notes = rp_describe_tensor(metadata, i / 2, i % 2, "pt-BR");
     read_texts((const char *[]){notes.name, notes.description, notes.delimiters, notes.label_file,
                                 notes.vocabulary_file, notes.calibration_file},
                6);
   }
   rp_model_release(model);
+  exercise_task(data, size);
   return 0;
 }

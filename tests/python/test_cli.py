@@ -142,7 +142,7 @@ def test_inputs_go_by_name_first_and_then_by_position():
     ("words", "message"),
     [
         ("a.npy", 'no file is given for input "t1"\n.*2 inputs\n  t0: int32 \\[1\\]\n  t1: bool'),
-        ("a.npy a.npy b.npy", "no input is left for b.npy"),
+        ("t0=a.npy t1=a.npy b.npy", "no input is left for b.npy"),
         ("t0=a.npy t0=a.npy", 'input "t0" is given twice'),
         ("t9=a.npy", 'there is no input "t9"'),
         ("--signature other", 'no signature "other"; it has none'),

@@ -1,7 +1,10 @@
 """How the command decodes input files into tensors."""
 
+import json
 import os
 import random
+import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -17,12 +20,14 @@ from harness.command import (
     model,
     passing,
     refusal,
+    renamed,
     save,
     seen_by,
     with_notes,
 )
 from harness.media_forms import AUDIO_FORMS, JPEG_TOLERANCE, PICTURE_FORMS
-from harness.model import Quant, Tensor
+from harness.model import Graph, Node, Quant, Tensor, constant, options
+from harness.native import BUILD
 from harness.programs import run_program
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
@@ -53,11 +58,11 @@ def test_each_form_of_picture(form):
     assert_allclose(got[0], want, atol=JPEG_TOLERANCE if is_lossy else 0)
 
 
-@pytest.mark.parametrize("form", ["png", "jpeg", "jpeg_progressive"])
+@pytest.mark.parametrize("form", ["png", "jpeg", "jpeg_progressive", "bmp", "webp"])
 def test_a_picture_that_is_cut_short(form):
     data, suffix, *_ = PICTURE_FORMS[form](RGB)
     path = taking("uint8", (1, 6, 9, 3))
-    for length in (4, 30, len(data) // 2, len(data) - 14):
+    for length in (4, 30, len(data) // 2, len(data) - 30):
         assert f"cut{suffix}: " in refusal(
             BAD_INPUT, "run", path, save(f"cut{suffix}", data[:length])
         )
@@ -82,8 +87,8 @@ def test_layouts_of_pictures():
     grey = RGB @ [0.299, 0.587, 0.114]
     assert_allclose(seen(1, 6, 9, 1)[0, ..., 0], grey, atol=1e-4)
     assert_allclose(seen(1, 6, 9)[0], grey, atol=1e-4)
-    assert "float32 [1, 54], which is no picture" in refusal(
-        BAD_INPUT, "run", taking("float32", (1, 54)), photo()
+    assert "float32 [9, 54], which is no picture" in refusal(
+        BAD_INPUT, "run", taking("float32", (9, 54)), photo()
     )
 
 
@@ -101,7 +106,7 @@ def test_the_size_comes_from_a_flag_the_metadata_or_the_picture():
 def test_scaling_comes_from_flags_or_the_metadata():
     noted = meta.notes(units=[meta.scaling([10, 20, 30], [4])])
     path = taking("float32", (1, 6, 9, 3), notes=noted)
-    assert with_notes("run", path, photo())[1] == ""
+    assert with_notes("run", path, photo(), "--raw")[1] == ""
     assert_array_equal(seen_by(path, photo())[0], (RGB - np.float32([10, 20, 30])) / 4)
     assert_array_equal(seen_by(path, photo(), "--mean=0", "--std=1,2,8")[0], RGB / [1, 2, 8])
     assert "2 means" in refusal(BAD_USAGE, "run", path, photo(), "--mean=1,2")
@@ -114,7 +119,6 @@ def test_scaling_comes_from_flags_or_the_metadata():
 @pytest.mark.parametrize(
     ("type_name", "assumed", "want"),
     [
-        ("float32", "-1 to 1", RGB / 127.5 - 1),
         ("uint8", "0 to 255", RGB),
         ("int8", "-128 to 127", RGB - 128.0),
     ],
@@ -123,6 +127,57 @@ def test_scaling_that_is_assumed_is_named(type_name, assumed, want):
     path = taking(type_name, (1, 6, 9, 3))
     assert f"assuming {assumed}" in with_notes("run", path, photo())[1]
     assert_allclose(seen_by(path, photo())[0], want, atol=1e-6)
+
+
+def scaled_first(op, value):
+    source = Tensor("float32", (1, 6, 9, 3))
+    return Graph(
+        [Node(op, [source, constant([value])], [Tensor()], options(op.title()))], [source], [source]
+    )
+
+
+def quantised_first(scale, zero_point):
+    source = Tensor("float32", (1, 6, 9, 3))
+    return Graph(
+        [Node("QUANTIZE", [source], [Tensor("int8", source.shape, Quant(scale, zero_point))])],
+        [source],
+        [source],
+    )
+
+
+@pytest.mark.parametrize(
+    ("make", "want"),
+    [
+        (lambda: model(scaled_first("MUL", 1 / 255)), RGB),
+        (lambda: model(scaled_first("DIV", 127.5)), RGB),
+        (lambda: model(quantised_first(1 / 255, -128)), RGB / 255),
+        (lambda: model(quantised_first(1 / 127.5, -1)), RGB / 127.5 - 1),
+        (
+            lambda: model(quantised_first(0.018658, -14)),
+            (RGB / 255 - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225],
+        ),
+        (
+            lambda: renamed(passing(Tensor("float32", (1, 6, 9, 3))), "MobilenetV2/in"),
+            RGB / 127.5 - 1,
+        ),
+    ],
+)
+def test_scaling_that_the_graph_shows(make, want):
+    assert "assuming" in with_notes("run", make(), photo(), "--raw")[1]
+    assert_allclose(seen_by("model.tflite", photo())[0], want, atol=1e-5)
+
+
+def test_scaling_that_nothing_shows_is_asked_for():
+    for path in (taking("float32", (1, 6, 9, 3)), model(scaled_first("MUL", 3.0))):
+        assert "give --mean and --std" in refusal(BAD_USAGE, "run", path, photo())
+    assert "timed calls" in with_notes("bench", "model.tflite", photo(), "--runs=1")[0]
+
+
+def test_a_jpeg_with_a_hole_is_refused():
+    noise = np.random.default_rng(0).integers(0, 256, (64, 64, 3), "u1")
+    data = PICTURE_FORMS["jpeg"](noise)[0]
+    holed = save("in.jpg", data[:2000] + data[9000:])
+    assert "Corrupt JPEG" in refusal(BAD_INPUT, "run", taking("uint8", (1, 6, 9, 3)), holed)
 
 
 def chord(seconds):
@@ -145,17 +200,19 @@ def test_the_rate_and_the_channels():
     samples = np.float32([[0.5, -0.25]] * 8000)
     clip = recording(samples, 8000)
     path = taking("float32", (1, 1), free=[1, -1])
-    assert "assuming 16000 Hz" in with_notes("run", path, clip)[1]
-    assert seen_by(path, clip).shape == (1, 16000)
+    assert "give --sample-rate" in refusal(BAD_USAGE, "run", path, clip)
+    assert seen_by(path, clip, "--sample-rate=16000").shape == (1, 16000)
     assert_array_equal(seen_by(path, clip, "--sample-rate=8000"), np.full((1, 8000), 0.125))
     path = taking("int16", (1, 8000, 2), notes=meta.notes(content=meta.sound(8000, 2)))
     assert with_notes("run", path, clip)[1] == ""
     assert_array_equal(seen_by(path, clip)[0], samples * 32768)
-    assert "no waveform" in refusal(BAD_INPUT, "run", taking("float32", (1, 49, 10)), clip)
+    assert "no picture, waveform or text" in refusal(
+        BAD_INPUT, "run", taking("float32", (49, 10)), clip
+    )
 
 
 def test_a_long_sound_is_cut_into_windows_whose_scores_are_averaged():
-    path = taking("float32", (4,))
+    path = taking("float32", (4,), notes=meta.notes(content=meta.sound(16000)))
     samples = np.arange(1, 11) / 16
     windows = np.append(samples, [0, 0]).reshape(3, 4)
     assert_array_equal(seen_by(path, recording(samples[:3])), [*samples[:3], 0])
@@ -163,6 +220,17 @@ def test_a_long_sound_is_cut_into_windows_whose_scores_are_averaged():
     assert_array_equal(seen_by(path, recording(samples)), windows)
     (best,) = answers(path, "clip.wav", "--top=1")[0]["results"]
     assert (best["class"], best["score"]) == (1, windows[:, 1].mean())
+    assert (best["peak"], best["peak_time"]) == (windows[2, 1], 8 / 16000)
+    lines = with_notes("run", path, "clip.wav", "--timeline", "--json", "--top=1")[0].splitlines()
+    shown = [
+        (each["time"], each["duration"], each["outputs"][0]["results"][0]["score"])
+        for each in map(json.loads, lines)
+    ]
+    assert shown == [
+        (0, 4 / 16000, 4 / 16),
+        (4 / 16000, 4 / 16000, 8 / 16),
+        (8 / 16000, 2 / 16000, 10 / 16),
+    ]
 
 
 VOCABULARY = "<PAD> 9\n<START> 1\n<UNKNOWN> 2\ngood 3\nisn't 4\nParis 5\n"
@@ -216,8 +284,6 @@ def test_a_vocabulary_from_a_flag():
     for vocabulary, want in (VOCABULARY, [1, 2, 3]), (PIECES, [2, 4, 1, 3]):
         flag = "--vocabulary", save("v.txt", vocabulary.encode())
         assert seen_by(path, "red good", *flag).tolist() == [want]
-    path = taking("int32", (1, 4), notes=meta.notes(units=[meta.sentence_pieces()]))
-    assert "SentencePiece" in refusal(UNSUPPORTED_MODEL, "run", path, "red")
 
 
 def test_arrays_of_another_type_or_without_their_batch_axis():
@@ -263,16 +329,21 @@ def test_files_that_are_no_input():
     pointer = save("cat.jpg", b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n")
     assert "Git LFS pointer" in refusal(BAD_INPUT, "run", path, pointer)
     assert "it is empty" in refusal(BAD_INPUT, "run", path, save("empty.wav", b""))
-    assert "or sound file" in refusal(BAD_INPUT, "run", path, save("notes", b"some words " * 9))
-    os.truncate("notes", 2**31)
-    assert "more than 2147483647 bytes" in refusal(BAD_INPUT, "run", path, "notes")
+    assert "it is no sound file" in refusal(
+        BAD_INPUT, "run", path, save("notes", b"some words " * 9)
+    )
+    os.truncate(save("large.npy", b""), 2**31)
+    assert "more than 2147483647 bytes" in refusal(BAD_INPUT, "run", path, "large.npy")
 
 
 def test_damaged_metadata_is_ignored_or_used_but_never_fatal():
     units = [meta.scaling([1, 2, 3], [2]), meta.threshold(0.5)]
     whole = meta.describe([meta.notes("x", meta.image(3, 3), units)], [meta.notes("y", labels="l")])
     graph, chooser, picture = passing(Tensor("float32", (1, 6, 9, 3))), random.Random(1), photo()
-    assert "metadata is damaged" in with_notes("run", meta.annotated(graph, whole[:40]), picture)[1]
+    assert (
+        "metadata is damaged"
+        in with_notes("run", meta.annotated(graph, whole[:40]), picture, *AS_THEY_ARE)[1]
+    )
     for _ in range(40):
         damaged = bytearray(whole)
         damaged[chooser.randrange(len(whole))] = chooser.randrange(256)
@@ -281,13 +352,33 @@ def test_damaged_metadata_is_ignored_or_used_but_never_fatal():
         assert run_program("redpoll", "inspect", path).returncode == 0
 
 
-def test_a_build_without_the_media_libraries_takes_arrays_and_says_what_it_lacks():
-    path = taking("uint8", (1, 6, 9, 3))
-    done = run_program("redpoll_without_media", "run", path, photo())
+def test_a_command_without_its_helpers_takes_arrays_and_says_what_it_lacks():
+    path, alone = (
+        taking("uint8", (1, 6, 9, 3)),
+        Path(shutil.copy(BUILD / "redpoll", "alone")).absolute(),
+    )
+    done = run_program(alone, "run", path, photo())
     assert done.returncode == UNSUPPORTED_MODEL
-    assert "built without its media libraries" in done.stderr
-    done = run_program("redpoll_without_media", "run", path, save("in.npy", RGB))
+    assert "cannot start redpoll-pictures" in done.stderr
+    done = run_program(alone, "run", path, save("in.npy", RGB))
     assert done.stdout.split()[6:9] == [str(level) for level in RGB[0, 0]]
+
+
+def test_a_helper_that_crashes_fails_only_its_file():
+    os.mkdir("in"), photo("in/a.png"), save("in/b.npy", RGB)
+    done = run_program(
+        "redpoll", "run", taking("uint8", (1, 6, 9, 3)), "in", env={"REDPOLL_MEDIA_HELPER": "false"}
+    )
+    assert (done.returncode, done.stdout.split()[0]) == (BAD_INPUT, "in/b.npy")
+    assert "in/a.png: redpoll-pictures has crashed on it" in done.stderr
+
+
+def test_a_picture_from_a_pipe():
+    with subprocess.Popen(["cat", photo()], stdout=subprocess.PIPE) as source:
+        words = "run", taking("uint8", (1, 6, 9, 3)), "/dev/stdin", "--raw", "--json"
+        done = run_program("redpoll", *words, stdin=source.stdout, env={"TMPDIR": "."})
+    assert json.loads(done.stdout)["outputs"][0]["values"] == RGB.ravel().tolist()
+    assert sorted(os.listdir()) == ["model.tflite", "my photo é.png"]
 
 
 @pytest.mark.parametrize(
@@ -313,16 +404,18 @@ def test_tokens_do_not_go_into_an_input_of_unknown_meaning():
     )
 
 
-def test_an_mp3_is_read_whole_or_refused():
+def test_an_mp3_is_read_whole():
+    def seconds(name):
+        return seen_by(taking("float32", (1,), free=[-1]), name, "--sample-rate=1000").size / 1000
+
     tone = np.sin(np.arange(48000) / 5) * np.random.default_rng(0).uniform(0, 0.5, 48000)
     soundfile.write("in.mp3", tone, 16000)
-    path = taking("float32", (1,), free=[-1])
-    assert abs(seen_by(path, "in.mp3").size - len(tone)) < 2000
-    joined = save("joined.mp3", 2 * Path("in.mp3").read_bytes())
-    assert "only a part of this MP3" in refusal(BAD_INPUT, "run", path, joined)
+    assert seconds("in.mp3") == pytest.approx(3, abs=0.01)
+    assert seconds(save("joined.mp3", 2 * Path("in.mp3").read_bytes())) == pytest.approx(6, abs=0.2)
 
-    # Without its first frame, the length is guessed from the rate of a loud start.
+    # Without its first frame, a length guessed from the rate of the loud start would be too short.
     soundfile.write("in.mp3", np.concatenate([tone[:4000], np.zeros(500000)]), 16000)
     contents = Path("in.mp3").read_bytes()
-    save("in.mp3", contents[contents.index(contents[:2], 4) :])
-    assert "only a part of this MP3" in refusal(BAD_INPUT, "run", path, "in.mp3")
+    assert seconds(save("in.mp3", contents[contents.index(contents[:2], 4) :])) == pytest.approx(
+        31.5, abs=0.2
+    )

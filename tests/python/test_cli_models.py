@@ -247,6 +247,6 @@ def test_verify_names_a_fast_kernel_that_drifts():
 def test_the_manual_and_the_man_page_have_every_option(command):
     listed = set(re.findall(r"^  (--\w[\w-]*)", redpoll(command, "--help"), re.MULTILINE))
     assert "--signature" in listed
-    for page in "docs/cli.md", "cli/redpoll.1":
+    for page in "docs/cli.md", "docs/redpoll.1":
         text = (ROOT / page).read_text().replace("\\-", "-")
         assert listed <= set(re.findall(r"--\w[\w-]*", text))

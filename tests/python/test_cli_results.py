@@ -74,11 +74,11 @@ def test_each_row_of_a_batch_has_its_classes():
     ]
 
 
-def labelled(text):
+def labelled(text, name="my labels é.txt"):
     path = model(constants(constant(SCORES)))
-    results = answers(
-        path, "--labels", save("my labels é.txt", seeds.keep("class_files", text.encode()))
-    )[0]["results"]
+    results = answers(path, "--labels", save(name, seeds.keep("class_files", text.encode())))[0][
+        "results"
+    ]
     return [each["label"] for each in sorted(results, key=lambda each: each["class"])]
 
 
@@ -96,10 +96,67 @@ def labelled(text):
         "0,tit\n1,blue jay\n2,mésange",
         "1. tit\n2. blue jay\n3. mésange",
         "background\ntit\nblue jay\nmésange",
+        '["tit", "blue jay", "m\\u00e9sange"]',
+        "['tit', 'blue jay',\n 'mésange']",
+        "{0: 'tit',\n 1: \"blue jay\",\n 2: 'mésange'}",
+        '{"2": ["n3", "mésange"], "0": ["n1", "tit"], "1": ["n2", "blue jay"]}',
+        '{"blue jay": 1, "mésange": 2, "tit": 0}',
+        '{"hidden": 3, "id2label": {"0": "tit", "1": "blue jay", "2": "mésange"}}',
+        '{"categories": [{"id": 1, "name": "tit"}, {"id": 2, "name": "blue jay"},\n'
+        '{"id": 7, "name": "mésange"}]}',
+        "path: ../birds # root\r\nnames:\r\n  0: tit\r\n  1: blue jay\r\n  2: mésange\r\n",
+        "nc: 3\nnames: ['tit', 'blue jay', 'mésange']",
+        "- tit\n- blue jay\n- mésange",
+        'index,mid,display_name\n0,/m/1,tit\n1,/m/2,"blue jay"\n2,/m/3,mésange',
+        "name;id\nmésange;2\ntit;0\nblue jay;1",
+        'item { name: "/m/1" id: 1 display_name: "tit" } # a bird\n'
+        "item {\n id: 2\n name: 'blue jay'\n"
+        ' keypoints { id: 9 label: "beak" }\n}\nitem: { id: 3, name: "m\\303\\251sange" }',
     ],
 )
 def test_each_form_of_label_file(text):
     assert labelled(text) == ["tit", "blue jay", "mésange"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"tit, great"\n"the ""jay"""\nname',
+        '"tit, great","the ""jay""",name',
+        'Label\n"tit, great"\n"the ""jay"""\nname\n',
+        '/m/1,"tit, great"\n/m/2,"the ""jay"""\n/m/3,name',
+        "\ufeffsep=;\r\nBirds;;\r\n;;\r\nID;Name;\r\n0;tit, great;\r\n"
+        '1;"the ""jay""";\r\n2;name;\r\n;;\r\n',
+        'Nr\tArt\n0\ttit, great\n1\t"the ""jay"""\n2\tname',
+        'label,name\n0,"tit, great"\n1,"the ""jay"""\n2,name',
+    ],
+)
+def test_each_form_of_table(text):
+    assert labelled(text, "labels.csv") == ["tit, great", 'the "jay"', "name"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("l.json", '["a",\n"b" "c"]', "line 2 is not JSON"),
+        ("l.json", '{"layers": [1, 2], "size": "big"}', "no list of names"),
+        ("l.yaml", "names: [a, b\nx: y: z", "is not YAML"),
+        ("l.yaml", "[" * 5000, "nested"),
+        ("l.yaml", "names: {0: a, 1: b}", "2 names, but the model has 3"),
+        ("l.yaml", "names: {0: a, 1: b, 9: c, 10: d}", "names class 10"),
+        ("l.csv", "a,x\nb,y\nc,z", "which column"),
+        ("l.csv", 'a\n"b\nc', "quote"),
+        ("l.csv", "0,a\n1,b\n1,c", "class 1 twice"),
+        ("l.pbtxt", 'item { id: 1 name: "a" }\nitem { id: 2 }', "item 2 lacks"),
+        ("l.pbtxt", 'item { id: 1 name: "a" }\nitem { id: 2', "item 2 is not"),
+    ],
+)
+def test_a_list_that_is_broken_or_ambiguous_is_refused(name, text, message):
+    path, labels = (
+        model(constants(constant(SCORES))),
+        save(name, seeds.keep("class_files", text.encode())),
+    )
+    assert message in refusal(BAD_USAGE, "run", path, "--labels", labels)
 
 
 @pytest.mark.parametrize(
@@ -194,9 +251,10 @@ def painted(path):
 
 def test_boxes_are_drawn():
     redpoll("run", detector(range(4), NOTES_OF_TENSORFLOW_1), white_picture(), "--draw=out.png")
-    rows, columns = np.nonzero(painted("out.png"))
-    assert (columns.min(), rows.min(), columns.max(), rows.max()) == (20, 10, 59, 39)
-    assert not painted("out.png")[30, 45]
+    rows, columns = np.nonzero(painted("out.png")[32:])
+    assert (columns.min(), columns.max(), 32 + rows.max()) == (20, 59, 39)
+    assert not painted("out.png")[35, 45]
+    assert (np.asarray(Image.open("out.png")).max(-1) < 100).sum() > 30, "the name's ink"
     redpoll("run", "model.tflite", "in.png", "--draw=out.JPG")
     assert Image.open("out.JPG").format == "JPEG"
 
@@ -219,7 +277,7 @@ def test_masks_are_counted_and_drawn(mask):
         redpoll("run", looking_at_a_picture([constant(mask)]), *words)
         == " 75.0%  sky\n 25.0%  tree\n"
     )
-    assert_array_equal(painted("out.png"), np.tile(np.arange(200) < 50, (100, 1)))
+    assert_array_equal(painted("out.png")[30:], np.tile(np.arange(200) < 50, (70, 1)))
 
 
 def test_a_failed_run_leaves_existing_files_as_they_were():
@@ -261,12 +319,14 @@ def test_json_keeps_text_and_has_no_nan():
 
 def test_a_bad_file_in_a_folder_is_reported_and_the_rest_go_on():
     os.makedirs("in/inner")
+    os.symlink("..", "in/loop")
     for name, data in {
         "c": np.int32([2]),
         "a é": np.int32([0]),
         "b": b"?",
         "b2": np.int32([7]),
         ".hidden": b"",
+        "inner/c": np.int32([1]),
     }.items():
         save(f"in/{name}.npy", data)
     gather = Node(
@@ -279,12 +339,36 @@ def test_a_bad_file_in_a_folder_is_reported_and_the_rest_go_on():
     assert [(line["file"], line["outputs"][0]["values"]) for line in lines] == [
         ("in/a é.npy", [10]),
         ("in/c.npy", [30]),
+        ("in/inner/c.npy", [20]),
     ]
     assert done.returncode == RUN_FAILURE
-    for message in "in/b.npy: ", "in/b2.npy: ", "in/inner: skipping", "2 of 4 files failed":
+    for message in "in/b.npy: ", "in/b2.npy: ", "in/loop: skipping", "2 of 5 files failed":
         assert message in done.stderr
     assert np.load("all.npz")["a é.npy/t2"].tolist() == [10]
     assert np.load("out/c.npy/0_t2.npy").tolist() == [30]
+
+
+@pytest.mark.parametrize(
+    "words", [["in/a/x.npy", "in/b/x.npy"], ["in/*/x.npy"], ["in/a", "in/b/*"]]
+)
+def test_several_files_and_patterns_keep_their_results_apart(words):
+    for number, folder in enumerate(["in/a", "in/b"]):
+        os.makedirs(folder)
+        save(f"{folder}/x.npy", np.int32([number]))
+    redpoll("run", model(identity("int32")), *words, "--output=out.npz")
+    assert {name: array.tolist() for name, array in np.load("out.npz").items()} == {
+        "a/x.npy/t0": [0],
+        "b/x.npy/t0": [1],
+    }
+
+
+def test_results_stay_in_their_folder():
+    os.mkdir("in"), save("x.npy", np.int32([1])), save("in/x.npy", np.int32([2]))
+    redpoll("run", model(identity("int32")), "in/x.npy", "in/../x.npy", "--output-dir=out")
+    assert sorted(map(str, Path().rglob("0_t0.npy"))) == [
+        "out/._/x.npy/0_t0.npy",
+        "out/x.npy/0_t0.npy",
+    ]
 
 
 def test_a_folder_is_drawn_into_a_folder_and_assumptions_are_named_once():
@@ -334,7 +418,16 @@ def test_a_sentence_gets_the_score_that_the_task_library_gives_it():
     assert (best["label"], best["score"]) == ("Negative", pytest.approx(0.81313, abs=1e-5))
 
 
-@pytest.mark.parametrize("text", ["???\ndog\ncat", "__background__\ndog\ncat", "1 dog\n2 cat"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "???\ndog\ncat",
+        "__background__\ndog\ncat",
+        "1 dog\n2 cat",
+        "0 background\n1 dog\n2 cat",
+        "item {id: 2 name: 'cat'}",
+    ],
+)
 def test_a_detectors_labels_are_held_to_its_classes(text):
     words = "run", detector(range(4)), white_picture(), "--labels"
     assert with_notes(*words, save("l.txt", text.encode()))[0] == CAT
@@ -349,8 +442,8 @@ def classifier(notes, **files):
     return looking_at_a_picture([scores], notes=[notes], files=files)
 
 
-def by_class(path, key):
-    results = answers(path, white_picture())[0]["results"]
+def by_class(path, key, *flags):
+    results = answers(path, white_picture(), *flags)[0]["results"]
     return [each[key] for each in sorted(results, key=lambda each: each["class"])]
 
 
@@ -360,6 +453,8 @@ def test_packed_labels_keep_their_numbers_and_come_in_english():
     files = {"l": "0\n1\n2\n3", "fr": "w\nx\ny\nz", "en-GB": "a\nb\nc\nd"}
     path = classifier(meta.notes(labels="l", translations=["fr", "en-GB"]), **files)
     assert by_class(path, "label") == list("abcd")
+    assert by_class(path, "label", "--locale=FR_ca") == list("wxyz")
+    assert "it has fr, en-GB" in refusal(BAD_USAGE, "run", path, "in.png", "--locale=de")
 
 
 @pytest.mark.parametrize(
@@ -407,5 +502,18 @@ def test_a_masks_logits_go_through_its_activation():
 def test_flags_that_would_mislead_are_refused():
     path = model(constants(constant(np.zeros((2, 3, 4), "f4"))))
     assert "--labels has no effect" in refusal(BAD_USAGE, "run", path, "--labels", save("l", b"a"))
+    for flag in [
+        "--top=1",
+        "--threshold=0",
+        "--mean=0",
+        "--size=4x4",
+        "--sample-rate=8000",
+        "--locale=fr",
+        "--kind=mask",
+        "--output-range=0,1",
+        "--timeline",
+        "--vocabulary=l",
+    ]:
+        assert f"{flag.split('=')[0]} has no effect" in refusal(BAD_USAGE, "run", path, flag)
     assert "writes an .npz" in refusal(BAD_USAGE, "run", path, "--output", "a.png")
     assert not Path("a.png").exists()

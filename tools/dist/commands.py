@@ -5,10 +5,10 @@ import shlex
 import subprocess
 from collections.abc import Mapping
 
-from .targets import ROOT
+from .targets import ROOT, WORK
 
 JOBS = os.environ.get("JOBS") or str(os.cpu_count() or 1)
-CMAKE_FLAGS = shlex.split(os.environ.get("CMAKE_FLAGS", ""))
+CMAKE_FLAGS = [f"-DREDPOLL_DOWNLOADS={WORK / 'downloads'}", *shlex.split(os.environ.get("CMAKE_FLAGS", ""))]
 
 
 def run(*words: object, env: Mapping[str, str] | None = None) -> None:

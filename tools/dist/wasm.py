@@ -27,6 +27,9 @@ def build(with_tests: bool) -> None:
             shutil.copy(BUILD / (module + suffix), package)
     for name in ("LICENSE", "NOTICE"):
         shutil.copy(ROOT / name, package)
+    (package / "licences").mkdir()
+    for licence in BUILD.glob("bundled/*/[Ll][Ii][Cc][Ee][Nn]*"):
+        shutil.copy(licence, package / "licences" / f"{licence.parent.name}.txt")
     shutil.copy(ROOT / "docs/javascript.md", package / "README.md")
     description = json.loads((ROOT / "js/package.json").read_text()) | {"version": VERSION}
     (package / "package.json").write_text(json.dumps(description, indent=2) + "\n")

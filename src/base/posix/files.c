@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/posix/descriptors.h"
@@ -93,4 +94,9 @@ bool rp_user_cache_folder(char *folder) {
   if (base) within = "";
   if (!base) base = rp_setting("HOME");
   return base && snprintf(folder, RP_PATH_BYTES, "%s%s/redpoll", base, within) < RP_PATH_BYTES;
+}
+
+FILE *rp_open_ordinary_file(const char *path) {
+  struct stat facts;
+  return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
 }

@@ -1,6 +1,7 @@
 #include "base/program.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -17,6 +18,19 @@ bool rp_make_folder(const char *path) { return mkdir(path, 0777) == 0; }
 bool rp_flush_to_disk(FILE *file) { return fflush(file) == 0 && fsync(fileno(file)) == 0; }
 
 bool rp_rename_over(const char *from, const char *to) { return rename(from, to) == 0; }
+
+bool rp_is_link(const char *path) {
+  struct stat facts;
+  return lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode);
+}
+
+void rp_expand_pattern(const char *pattern, bool (*visit)(const char *path, void *user),
+                       void *user) {
+  glob_t found = {0};
+  bool goes_on = glob(pattern, 0, NULL, &found) == 0;
+  for (size_t i = 0; goes_on && i < found.gl_pathc; i++) goes_on = visit(found.gl_pathv[i], user);
+  globfree(&found);
+}
 
 bool rp_run_filter(const char *const *words, FILE *input, FILE *output, bool *has_succeeded) {
   posix_spawn_file_actions_t actions;

@@ -103,3 +103,8 @@ rp_status rp_check_writable(const char *path) {
   DeleteFileW(draft);
   return RP_OK;
 }
+
+FILE *rp_open_ordinary_file(const char *path) {
+  rp_wide_text wide;
+  return rp_widen_path(path, wide) == RP_OK ? _wfopen(wide, L"rbN") : NULL;
+}

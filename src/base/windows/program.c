@@ -45,6 +45,24 @@ bool rp_rename_over(const char *from, const char *to) {
   return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) || set_errno();
 }
 
+bool rp_is_link(const char *path) {
+  const DWORD attributes = GetFileAttributesA(path);
+  return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_REPARSE_POINT;
+}
+
+void rp_expand_pattern(const char *pattern, bool (*visit)(const char *path, void *user),
+                       void *user) {
+  int folder = (int)strlen(pattern);
+  while (folder && !strchr(RP_SEPARATORS ":", pattern[folder - 1])) folder--;
+  WIN32_FIND_DATAA found;
+  HANDLE search = FindFirstFileA(pattern, &found);
+  if (search == INVALID_HANDLE_VALUE) return; /* NOLINT(performance-no-int-to-ptr) */
+  char path[RP_PATH_BYTES];
+  do snprintf(path, sizeof path, "%.*s%s", folder, pattern, found.cFileName);
+  while ((found.cFileName[0] == '.' || visit(path, user)) && FindNextFileA(search, &found));
+  FindClose(search);
+}
+
 static HANDLE inheritable(FILE *file) {
   HANDLE handle = (HANDLE)_get_osfhandle(_fileno(file)); /* NOLINT(performance-no-int-to-ptr) */
   SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);

@@ -1,7 +1,7 @@
 /* TFText>FastSentencepieceTokenize: normalises a text, then finds the pieces that cover it with the
  * highest sum of scores, by the Viterbi algorithm over its bytes (the unigram model). */
 #include "ops/tokenizers/tokenizers.h"
-#include "ops/tokenizers/trie.h"
+#include "ops/tokenizers/unigram.h"
 
 enum { MODEL, TEXTS, NBEST_SIZE, ALPHA, ADD_BOS, ADD_EOS, REVERSE };
 enum { IDS, SPLITS };
@@ -23,65 +23,44 @@ enum {
 };
 
 typedef struct encoder_model {
-  rp_trie pieces; /* a value is an index into the scores */
-  rp_fb_vector scores;
-  rp_trie rules; /* a value is the offset of a replacement, which ends in NUL */
-  rp_fb_vector replacements;
   int32_t start_id, end_id, id_offset;
-  int32_t unknown_id; /* negative if there is none */
-  float unknown_score;
   bool removes_extra_spaces, adds_dummy_prefix, escapes_spaces;
 } encoder_model;
-
-/* The best way found to cover the text up to some byte, and its last piece. */
-typedef struct path {
-  float score;
-  int32_t piece;
-  uint32_t piece_size; /* 0 if there is no way yet */
-} path;
 
 typedef struct encoder {
   rp_op_context *context;
   encoder_model model;
+  rp_unigram unigram;
   bool adds_bos, adds_eos, reverses;
   rp_list ids;
-  /* Scratch that every text uses again. */
-  rp_list prefixed, replaced, spaced;
-  path *paths;
-  size_t path_capacity;
-  size_t searches;
-  bool is_stopped;
+  rp_list prefixed, spaced; /* scratch that every text uses again */
 } encoder;
 
-/* Checks for cancellation before trie searches, since a key can be as long as the text. */
-static bool may_search(encoder *e) {
-  enum { SEARCHES_PER_STOP_CHECK = 64 };
-  if (e->searches++ % SEARCHES_PER_STOP_CHECK == 0 && rp_op_must_stop(e->context))
-    e->is_stopped = true;
-  return !e->is_stopped;
-}
-
-static rp_status open_model(rp_op_context *context, rp_fb_table tables, encoder_model *model) {
+static rp_status open_model(encoder *e, rp_fb_table tables) {
+  rp_op_context *context = e->unigram.context = e->context;
   RP_TRY(rp_check_sentencepiece_version(context, tables));
-  *model = (encoder_model){
+  const rp_unigram_model *model = &e->unigram.model;
+  e->unigram.model = (rp_unigram_model){
       .pieces = rp_trie_in(rp_fb_child(tables, PIECES), 0),
       .scores = rp_fb_vector_of(tables, SCORES, sizeof(float)),
       .rules = rp_trie_in(rp_fb_child(tables, RULES), 0),
       .replacements = rp_fb_vector_of(tables, REPLACEMENTS, 1),
+      .unknown_id = rp_fb_int32(tables, UNKNOWN_ID, -1),
+      .unknown_score = rp_fb_float(tables, UNKNOWN_SCORE, 0),
+  };
+  e->model = (encoder_model){
       .start_id = rp_fb_int32(tables, START_ID, 0),
       .end_id = rp_fb_int32(tables, END_ID, 0),
       .id_offset = rp_fb_int32(tables, ID_OFFSET, 0),
-      .unknown_id = rp_fb_int32(tables, UNKNOWN_ID, -1),
-      .unknown_score = rp_fb_float(tables, UNKNOWN_SCORE, 0),
       .removes_extra_spaces = rp_fb_bool(tables, REMOVES_EXTRA_SPACES, false),
       .adds_dummy_prefix = rp_fb_bool(tables, ADDS_DUMMY_PREFIX, false),
       .escapes_spaces = rp_fb_bool(tables, ESCAPES_SPACES, false),
   };
   RP_TRY(rp_check_tokenizer_tables(context, tables));
   RP_OP_CHECK(context, model->pieces.count > 0, "the tokenizer model has no trie");
-  RP_OP_CHECK(context, (int64_t)model->id_offset + (int64_t)model->scores.count <= INT32_MAX,
+  RP_OP_CHECK(context, (int64_t)e->model.id_offset + (int64_t)model->scores.count <= INT32_MAX,
               "the tokenizer model's %zu ids from %d on do not fit in int32", model->scores.count,
-              model->id_offset);
+              e->model.id_offset);
   return RP_OK;
 }
 
@@ -92,35 +71,6 @@ static rp_status add_dummy_prefix(encoder *e, rp_string *text) {
   RP_TRY(rp_bytes_append(e->context, &e->prefixed, (rp_string){" ", 1}));
   RP_TRY(rp_bytes_append(e->context, &e->prefixed, *text));
   *text = rp_bytes_since(&e->prefixed, 0);
-  return RP_OK;
-}
-
-static rp_status append_replacement(encoder *e, uint32_t offset) {
-  const rp_fb_vector pool = e->model.replacements;
-  const uint8_t *end =
-      offset < pool.count ? memchr(pool.data + offset, '\0', pool.count - offset) : NULL;
-  RP_OP_CHECK(e->context, end,
-              "the tokenizer model has a replacement at byte %u that does not end in a pool of %zu",
-              offset, pool.count);
-  const uint8_t *start = pool.data + offset;
-  return rp_list_extend(e->context, &e->replaced, start, (size_t)(end - start), 1);
-}
-
-/* At each byte the longest rule applies. */
-static rp_status apply_rules(encoder *e, rp_string *text) {
-  e->replaced.count = 0;
-  size_t copied = 0;
-  for (size_t at = 0; at < text->size && may_search(e); at = RP_MAX(at + 1, copied)) {
-    rp_trie_prefix rule = {0};
-    while (rp_trie_next_prefix(e->model.rules, rp_text_between(*text, at, text->size), &rule)) {
-    }
-    if (rule.size == 0) continue;
-    RP_TRY(rp_bytes_append(e->context, &e->replaced, rp_text_between(*text, copied, at)));
-    RP_TRY(append_replacement(e, rule.value));
-    copied = at + rule.size;
-  }
-  RP_TRY(rp_bytes_append(e->context, &e->replaced, rp_text_between(*text, copied, text->size)));
-  *text = rp_bytes_since(&e->replaced, 0);
   return RP_OK;
 }
 
@@ -149,52 +99,11 @@ static rp_status normalize_spaces(encoder *e, rp_string *text) {
 
 static rp_status normalize(encoder *e, rp_string *text) {
   if (e->model.adds_dummy_prefix && text->size) RP_TRY(add_dummy_prefix(e, text));
-  if (e->model.rules.count) RP_TRY(apply_rules(e, text));
+  if (e->unigram.model.rules.count) RP_TRY(rp_unigram_apply_rules(&e->unigram, text));
   return normalize_spaces(e, text);
 }
 
 /* ---- Segmentation ---- */
-
-static rp_status clear_paths(encoder *e, size_t count) {
-  if (count > e->path_capacity) {
-    e->path_capacity = RP_MAX(count, 2 * e->path_capacity);
-    e->paths = rp_op_allocate(e->context, e->path_capacity, sizeof *e->paths);
-  }
-  RP_HAVE(e->paths);
-  memset(e->paths, 0, count * sizeof *e->paths);
-  return RP_OK;
-}
-
-/* If the scores are equal, the earlier path is kept. */
-static void keep_better(path *best, path other) {
-  if (best->piece_size == 0 || other.score > best->score) *best = other;
-}
-
-/* Sets paths[i] for the first i bytes of the text. */
-static rp_status find_paths(encoder *e, rp_string text) {
-  const encoder_model *model = &e->model;
-  RP_TRY(clear_paths(e, text.size + 1));
-  for (size_t at = 0; at < text.size && may_search(e); at++) {
-    const path here = e->paths[at];
-    if (at > 0 && here.piece_size == 0) continue;
-    if (model->unknown_id >= 0) {
-      /* Every unknown byte is scored, but a run of them is one piece. */
-      const uint32_t run = here.piece == model->unknown_id ? here.piece_size : 0;
-      keep_better(&e->paths[at + 1],
-                  (path){here.score + model->unknown_score, model->unknown_id, run + 1});
-    }
-    rp_trie_prefix piece = {0};
-    while (rp_trie_next_prefix(model->pieces, rp_text_between(text, at, text.size), &piece)) {
-      RP_OP_CHECK(e->context, piece.value < model->scores.count,
-                  "the tokenizer model has a piece %u, but %zu scores", piece.value,
-                  model->scores.count);
-      const float score = here.score + rp_fb_float_at(model->scores, piece.value);
-      keep_better(&e->paths[at + piece.size],
-                  (path){score, (int32_t)piece.value, (uint32_t)piece.size});
-    }
-  }
-  return RP_OK;
-}
 
 static void reverse_from(rp_list *list, size_t first) {
   int32_t *ids = list->items;
@@ -209,11 +118,12 @@ static void reverse_from(rp_list *list, size_t first) {
 static rp_status encode(encoder *e, rp_string text) {
   const encoder_model *model = &e->model;
   RP_TRY(normalize(e, &text));
-  RP_TRY(find_paths(e, text));
+  RP_TRY(rp_unigram_find_paths(&e->unigram, text));
   const size_t first = e->ids.count;
   if (e->adds_eos) RP_TRY(rp_list_add_int32(e->context, &e->ids, model->end_id));
-  for (const path *last = &e->paths[text.size]; last->piece_size; last -= last->piece_size) {
-    const int32_t offset = last->piece == model->unknown_id ? 0 : model->id_offset;
+  for (const rp_unigram_path *last = &e->unigram.paths[text.size]; last->piece_size;
+       last -= last->piece_size) {
+    const int32_t offset = last->piece == e->unigram.model.unknown_id ? 0 : model->id_offset;
     RP_TRY(rp_list_add_int32(e->context, &e->ids, last->piece + offset));
   }
   if (e->adds_bos) RP_TRY(rp_list_add_int32(e->context, &e->ids, model->start_id));
@@ -239,7 +149,7 @@ static rp_status invoke(rp_op_context *context) {
                .adds_bos = rp_integer_at(context->inputs[ADD_BOS], 0) != 0,
                .adds_eos = rp_integer_at(context->inputs[ADD_EOS], 0) != 0,
                .reverses = rp_integer_at(context->inputs[REVERSE], 0) != 0};
-  RP_TRY(open_model(context, rp_tokenizer_tables(context, MODEL, &is_damaged), &e.model));
+  RP_TRY(open_model(&e, rp_tokenizer_tables(context, MODEL, &is_damaged)));
   const size_t rows = rp_count(context->inputs[TEXTS]);
   rp_set_row_split(context->outputs[SPLITS], 0, 0);
   for (size_t row = 0; row < rows; row++) {

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { load, RedpollError, UnsupportedError } from "redpoll";
+import { load, RedpollError, task, UnsupportedError } from "redpoll";
 
 const samples = readFileSync("held_out.txt", "utf8")
   .split("\n")
@@ -120,4 +120,49 @@ test("errors name their cause", async () => {
   assert.throws(() => endless(0), /50/);
   endless.dispose();
   assert.throws(() => endless(0), /disposed of/);
+});
+
+const face = { data: readFileSync("face.rgba"), width: 400, height: 400 };
+const quiet = { onAssumption() {} };
+
+test("a task gives the command's landmarks, and tracks them", async () => {
+  const [wanted] = JSON.parse(readFileSync("face.json", "utf8")).results;
+  for (const threads of [1, 2]) {
+    const faces = await task("face.task", { threads });
+    const { kind, results, edges } = faces(face);
+    assert.deepEqual([kind, results.length, edges[0]], ["landmarks", 1, [10, 338]]);
+    const far = ({ points }) =>
+      Math.max(...points.flat().map((x, i) => Math.abs(x - wanted.points[(i / 3) | 0][i % 3])));
+    assert.ok(far(results[0]) < 0.1);
+    const tracked = [0, 0.04].map((time) => far(faces(face, { time }).results[0]));
+    assert.ok(tracked[0] < 0.1 && tracked[1] > 0.1 && tracked[1] < 10);
+    faces.dispose();
+  }
+});
+
+test("a task gives masks, pictures, embeddings and a sound's classes", async () => {
+  const { mask, confidences } = (await task("selfie.tflite", { confidences: true }))(face);
+  assert.deepEqual([mask.data[128 * 256 + 118], mask.data[20 * 256 + 10]], [1, 0]);
+  assert.ok(confidences.data[128 * 256 + 118] > 0.9);
+  const { picture } = (await task("larger.tflite", quiet))(face);
+  assert.ok(picture.data.every((x, i) => i % 4 < 3 || x === 255));
+  assert.ok(Math.abs(picture.data[4 * (400 * 200 + 185)] - face.data[4 * (400 * 200 + 185)]) < 10);
+  const embed = await task("words.tflite");
+  const [birds, more, cars] = ["finch sings", "sparrow nest", "truck brake"].map((text) =>
+    embed(text),
+  );
+  assert.ok(embed.similarity(birds, more) > 0.9 && embed.similarity(birds, cars) < 0.2);
+  const listen = await task("sound.tflite", { sampleRate: 8000, labels: [..."abcd"], top: 1 });
+  const samples = Float32Array.of(0, 0.25, 0, 0, 0, 0.75, 0, 0);
+  assert.deepEqual(listen({ samples, sampleRate: 8000 }).results, [
+    { class: 1, label: "b", score: 0.5, peak: 0.75, peakTime: 0.0005 },
+  ]);
+});
+
+test("a task names what is wrong", async () => {
+  await assert.rejects(task("digits.tflite", { top: 0 }), /top is 0/);
+  await assert.rejects(task("digits.tflite", { treshold: 1 }), /no option "treshold"/);
+  const digits = await task("digits.tflite", { sampleRate: 8000, ...quiet });
+  assert.throws(() => digits({ ...face, width: 3 }), /four bytes for each pixel/);
+  assert.throws(() => digits(face), /sampleRate has no effect/);
 });

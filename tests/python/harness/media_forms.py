@@ -99,7 +99,7 @@ def _png(samples, colour, depth=8, interlaced=False, before=b"", after=b""):
 
 def _widened(samples, depth):
     """At 16 bits the two bytes differ, so that taking the wrong one shows."""
-    return samples if depth == 8 else np.minimum(samples.astype(int) * 257 + 100, 65535)
+    return samples if depth == 8 else samples.astype(int) * 256 + (255 - samples)
 
 
 def _png_rgb(rgb, depth=8, **options):
@@ -175,23 +175,36 @@ def _jpeg_stray_bytes(rgb):
     return data.replace(b"\xff\xdb", b"\1\2\3\xff\xdb", 1), ".jpg", rgb, True
 
 
-def _jpeg_inks(rgb, adobe=True, ycck=False):
-    """Pillow inverts what it is given and adds Adobe's marker; the other forms are made of that."""
+def _jpeg_inks(rgb, ycck=False):
+    """Pillow inverts what it is given and adds Adobe's marker; YCCK is made of that."""
     light = rgb.max(axis=2, keepdims=True)
     inks = 255 - np.dstack([np.rint(rgb / np.maximum(light, 1) * 255), light]).astype(np.uint8)
     if ycck:
         inks[..., :3] = 255 - np.asarray(Image.fromarray(inks[..., :3]).convert("YCbCr"))
-    given = inks if adobe else 255 - inks
-    data = bytearray(_jpeg(Image.frombytes("CMYK", rgb.shape[1::-1], given.tobytes())))
+    data = bytearray(_jpeg(Image.frombytes("CMYK", rgb.shape[1::-1], inks.tobytes())))
     marker = data.index(b"\xff\xee\0\x0eAdobe")
     if ycck:
         data[marker + 15] = 2  # the colour transform
-    if not adobe:
-        del data[marker : marker + 16]
     return bytes(data), ".jpg", rgb, True
 
 
+def _saved(rgb, name, **options):
+    file = io.BytesIO()
+    Image.fromarray(rgb).save(file, name, **options)
+    return file.getvalue(), f".{name.lower()}", rgb, name == "AVIF"
+
+
+def _turned(rgb, name, **options):
+    return *_saved(np.asarray(_stored(rgb, 6)), name, exif=_exif(6), **options)[:2], rgb, False
+
+
 PICTURE_FORMS = {
+    **{name.lower(): partial(_saved, name=name) for name in ("BMP", "GIF", "TIFF", "PPM")},
+    "tiff_lzw": partial(_saved, name="TIFF", compression="tiff_lzw"),
+    "tiff_orientation_6": partial(_turned, name="TIFF"),
+    "webp": partial(_saved, name="WEBP", lossless=True),
+    "webp_orientation_6": partial(_turned, name="WEBP", lossless=True),
+    "avif": partial(_saved, name="AVIF", quality=100, subsampling="4:4:4"),
     "png": _png_rgb,
     "png_16_bit": partial(_png_rgb, depth=16),
     "png_interlaced": partial(_png_rgb, interlaced=True),
@@ -213,7 +226,6 @@ PICTURE_FORMS = {
     "jpeg_progressive": partial(_jpeg_rgb, progressive=True),
     "jpeg_grey": _jpeg_grey,
     "jpeg_stray_bytes": _jpeg_stray_bytes,
-    "jpeg_cmyk": partial(_jpeg_inks, adobe=False),
     "jpeg_cmyk_adobe": _jpeg_inks,
     "jpeg_ycck_adobe": partial(_jpeg_inks, ycck=True),
     **{f"jpeg_orientation_{n}": partial(_jpeg_turned, orientation=n) for n in range(1, 9)},

@@ -85,21 +85,23 @@ def word_pieces(vocabulary):
     return _union(4, {0: [{0: vocabulary}]})
 
 
-def sentence_pieces():
-    return _union(5, {})
+def sentence_pieces(model):
+    return _union(5, {0: [{0: model}]})
 
 
 def words(delimiters, vocabulary):
     return _union(6, {0: delimiters, 1: [{0: vocabulary}]})
 
 
-def describe(inputs=(), outputs=(), input_units=(), name="", is_sigmoid_mask=False):
+def describe(inputs=(), outputs=(), input_units=(), name="", is_sigmoid_mask=False, detector=None):
     builder = flatbuffers.Builder()
     graph = {2: list(inputs), 3: list(outputs), 5: list(input_units)}
-    if is_sigmoid_mask:
+    if is_sigmoid_mask or detector:
         inner = flatbuffers.Builder()
-        inner.Finish(_write(inner, {0: Byte(1)}), b"V001")
-        graph[9] = [{0: "SEGMENTER_METADATA", 1: bytes(inner.Output())}]
+        inner.Finish(_write(inner, detector or {0: Byte(1)}), b"V001")
+        graph[9] = [
+            {0: "DETECTOR_METADATA" if detector else "SEGMENTER_METADATA", 1: bytes(inner.Output())}
+        ]
     builder.Finish(_write(builder, {0: name, 3: [graph]}), b"M001")
     return bytes(builder.Output())
 
@@ -119,5 +121,5 @@ def annotated(graph, metadata=None, files=None, signatures=None):
             for name, data in files.items():
                 archive.writestr(name, data)
     with open("model.tflite", "wb") as file:
-        file.write(contents.getvalue())
+        file.write(seeds.keep("task", contents.getvalue()))
     return "model.tflite"

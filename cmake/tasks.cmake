@@ -1,0 +1,23 @@
+# libredpoll_tasks, and its objects for the command and for WebAssembly.
+
+include(cmake/dependencies.cmake)
+
+add_library(task_objects OBJECT ${task_sources})
+target_link_libraries(task_objects PUBLIC redpoll_internals task_dependencies)
+if(EMSCRIPTEN)
+  return()
+endif()
+
+# The public functions come from the shared library, which is named first. The static one then adds
+# only the private helpers that both use, such as the arena and the FlatBuffer reader.
+add_library(redpoll_tasks SHARED)
+target_link_libraries(redpoll_tasks PUBLIC redpoll PRIVATE task_objects redpoll_static ${system_libraries})
+redpoll_export(redpoll_tasks REDPOLL_TASKS_1 RP_API ${PROJECT_SOURCE_DIR}/include/redpoll/tasks.h)
+if(APPLE)
+  set_target_properties(redpoll_tasks PROPERTIES INSTALL_RPATH @loader_path)
+elseif(uses_elf)
+  set_target_properties(redpoll_tasks PROPERTIES INSTALL_RPATH $ORIGIN)
+endif()
+set_target_properties(redpoll_tasks PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+add_library(Redpoll::tasks ALIAS redpoll_tasks)
+set_target_properties(redpoll_tasks PROPERTIES EXPORT_NAME tasks)

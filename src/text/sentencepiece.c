@@ -1,0 +1,51 @@
+/* Splits text as SentencePiece's own library does. */
+#include "text/text_file.h"
+#include "text/tokenizer.h"
+
+/* Unlike the operator, it drops leading spaces too, and takes only U+0020 for a space. */
+static rp_status normalize_spaces(const rp_sentencepiece *self, rp_op_context *context,
+                                  rp_string *text) {
+  const rp_string space = rp_string_from(self->escapes_spaces ? "▁" : " ");
+  rp_list spaced = {0};
+  for (size_t at = 0; at < text->size; at++) {
+    const bool is_space = text->data[at] == ' ', is_last = at + 1 == text->size;
+    if (is_space && self->removes_extra_spaces &&
+        (!spaced.count || is_last || text->data[at + 1] == ' '))
+      continue;
+    if (!spaced.count && self->adds_dummy_prefix) RP_TRY(rp_bytes_append(context, &spaced, space));
+    RP_TRY(
+        rp_bytes_append(context, &spaced, is_space ? space : rp_text_between(*text, at, at + 1)));
+  }
+  *text = rp_bytes_since(&spaced, 0);
+  return RP_OK;
+}
+
+static rp_status find_best_pieces(rp_unigram *search, rp_string text, uint32_t **sizes) {
+  RP_TRY(rp_unigram_find_paths(search, text));
+  RP_HAVE(*sizes = rp_op_allocate(search->context, text.size, sizeof **sizes));
+  for (size_t end = text.size; end; end -= search->paths[end].piece_size)
+    (*sizes)[end - search->paths[end].piece_size] = search->paths[end].piece_size;
+  return RP_OK;
+}
+
+rp_status rp_split_sentencepieces(const rp_tokenizer *self, rp_op_context *context, rp_string text,
+                                  rp_list *ids) {
+  const rp_sentencepiece *own = &self->sentencepiece;
+  rp_unigram search = {.context = context, .model = own->model};
+  if (self->is_uncased) RP_TRY(rp_fold_text(context, true, true, &text));
+  if (own->model.rules.count) RP_TRY(rp_unigram_apply_rules(&search, &text));
+  RP_TRY(normalize_spaces(own, context, &text));
+  uint32_t *sizes;
+  RP_TRY(own->is_bpe ? rp_merge_pairs(own, context, text, &sizes)
+                     : find_best_pieces(&search, text, &sizes));
+  bool follows_unknown = false;
+  for (size_t at = 0; at < text.size; at += sizes[at]) {
+    const int32_t id = rp_trie_find(own->model.pieces, rp_text_between(text, at, at + sizes[at]));
+    if (id >= 0 || (!own->has_byte_fallback && !follows_unknown))
+      RP_TRY(rp_list_add_int32(context, ids, id < 0 ? self->unknown : id));
+    for (size_t i = 0; id < 0 && own->has_byte_fallback && i < sizes[at]; i++)
+      RP_TRY(rp_list_add_int32(context, ids, own->byte_ids[(uint8_t)text.data[at + i]]));
+    follows_unknown = id < 0;
+  }
+  return RP_OK;
+}
