@@ -4,6 +4,7 @@ include(cmake/dependencies.cmake)
 
 add_library(task_objects OBJECT ${task_sources})
 target_link_libraries(task_objects PUBLIC redpoll_internals task_dependencies)
+target_compile_definitions(task_objects PRIVATE $<$<BOOL:${WIN32}>:_USE_MATH_DEFINES>)
 if(EMSCRIPTEN)
   return()
 endif()
