@@ -89,9 +89,9 @@ endif()
 
 add_library(redpoll SHARED ${objects})
 add_library(redpoll_static STATIC ${objects})
+set(defines_api "/src/(api/[a-z_]+|base/status|graph/type)\\.c")
 if(APPLE)
   # Zig's linker ignores the list of exports, so the files that define our API are compiled again.
-  set(defines_api "/src/(api/[a-z_]+|base/status|graph/type)\\.c")
   set(api_sources ${core_sources})
   list(FILTER api_sources INCLUDE REGEX ${defines_api})
   add_library(tensorflowlite_c SHARED "$<FILTER:${objects},EXCLUDE,${defines_api}>" ${api_sources}

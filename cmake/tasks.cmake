@@ -9,10 +9,13 @@ if(EMSCRIPTEN)
   return()
 endif()
 
-# The public functions come from the shared library, which is named first. The static one then adds
-# only the private helpers that both use, such as the arena and the FlatBuffer reader.
+# It has its own copies of private helpers, such as the arena and the FlatBuffer reader. They come from
+# an archive without the public functions, since Zig's linker would prefer those to the shared library's.
+add_library(task_helpers STATIC "$<FILTER:$<TARGET_OBJECTS:redpoll_core>,EXCLUDE,${defines_api}>")
+set_target_properties(task_helpers PROPERTIES LINKER_LANGUAGE C)
+add_dependencies(task_helpers redpoll_core)
 add_library(redpoll_tasks SHARED)
-target_link_libraries(redpoll_tasks PUBLIC redpoll PRIVATE task_objects redpoll_static ${system_libraries})
+target_link_libraries(redpoll_tasks PUBLIC redpoll PRIVATE task_objects task_helpers ${system_libraries})
 redpoll_export(redpoll_tasks REDPOLL_TASKS_1 RP_API ${PROJECT_SOURCE_DIR}/include/redpoll/tasks.h)
 if(APPLE)
   set_target_properties(redpoll_tasks PROPERTIES INSTALL_RPATH @loader_path)

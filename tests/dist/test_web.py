@@ -107,7 +107,7 @@ def test_the_page_reads_labels_as_they_are_saved_and_names_what_is_wrong(files, 
                 ("\ufeffa\r\nb \r\nc\r\n\r\n".encode(), ""),
                 (b"a\rb\rc", ""),
                 ("a\nb\nc".encode("utf-16"), "not UTF-8"),
-                (b"a\nb", "2 names, but the model has 3 classes"),
+                (b"a\nb\nc\nd\ne", "5 names, but the model has 3 classes"),
             ]
         ):
             (tmp_path / f"{number}.txt").write_bytes(contents)
