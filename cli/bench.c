@@ -4,6 +4,7 @@
 #include "base/program.h"
 #include "commands.h"
 #include "inputs.h"
+#include "language.h"
 #include "tensor_text.h"
 #include "trace.h"
 
@@ -106,6 +107,9 @@ static exit_code print_profile(const rp_runner *runner, measurement *result) {
 
 static exit_code bench(session *opened) {
   const settings *chosen = opened->chosen;
+  if (rp_is_language_bundle(chosen->model)) return bench_language_model(chosen);
+  TRY(refuse_other_options(chosen, bench_command.options & ~(unsigned)TOKEN_BENCH_OPTIONS,
+                           "anything but a language model's bundle"));
   TRY(session_open(opened, opened->chosen));
   TRY(fill_inputs(opened));
   measurement result = {0};
@@ -127,11 +131,14 @@ const command bench_command = {
     .description =
         "Times the start-up and the first call, warms up, and then times call after call.\n"
         "An input without a file keeps the model's shape and gets made-up values.\n"
+        "A language model's bundle gives its tokens a second.\n"
         "The options from --graph on are those of TensorFlow Lite's benchmark_model.\n",
     .examples =
         "  redpoll bench model.tflite --threads 2\n"
         "  redpoll bench model.tflite --runs 100 --profile --trace trace.json\n"
+        "  redpoll bench model.litertlm --prefill 256 --decode 128 --json\n"
         "  redpoll bench --graph=model.tflite --num_threads=4 --use_gpu=true\n",
-    .options = MODEL_OPTIONS | RUNNING_OPTIONS | INPUT_OPTIONS | BENCH_OPTIONS,
+    .options =
+        MODEL_OPTIONS | RUNNING_OPTIONS | INPUT_OPTIONS | BENCH_OPTIONS | TOKEN_BENCH_OPTIONS,
     .run = bench,
 };

@@ -12,6 +12,7 @@ typedef struct command {
   exit_code (*run)(session *opened); /* which has only its settings so far */
 } command;
 
-extern const command run_command, inspect_command, bench_command, verify_command, compare_command;
+extern const command run_command, inspect_command, bench_command, verify_command, compare_command,
+    chat_command, serve_command;
 
 #endif

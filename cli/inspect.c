@@ -3,6 +3,7 @@
 #include "contents.h"
 #include "graph_drawing.h"
 #include "inputs.h"
+#include "language.h"
 #include "tensor_text.h"
 
 static void add_multiply_adds(const rp_node_time *time, void *user) {
@@ -67,6 +68,7 @@ static exit_code inspect_bundle(session *opened, settings *chosen) {
 }
 
 static exit_code inspect(session *opened) {
+  if (rp_is_language_bundle(opened->chosen->model)) return inspect_language_model(opened->chosen);
   static settings own;
   own = *opened->chosen;
   own.profiles = true;

@@ -4,12 +4,12 @@
 #include "base/program.h"
 #include "commands.h"
 
-static const command *const commands[] = {&run_command,    &inspect_command, &bench_command,
-                                          &verify_command, &compare_command, NULL};
+static const command *const commands[] = {
+    &run_command,     &inspect_command, &bench_command, &verify_command,
+    &compare_command, &chat_command,    &serve_command, NULL};
 
 static void print_help(FILE *stream) {
-  fputs("Usage: redpoll COMMAND MODEL.tflite ...\n\nRuns TensorFlow Lite models.\n\nCommands:\n",
-        stream);
+  fputs("Usage: redpoll COMMAND MODEL ...\n\nRuns TensorFlow Lite models.\n\nCommands:\n", stream);
   for (const command *const *entry = commands; *entry; entry++)
     fprintf(stream, "  %-9s%s\n", (*entry)->name, (*entry)->summary);
   fputs("\nExamples:\n", stream);

@@ -102,10 +102,10 @@ exit_code read_range(const option *entry, const char *text, void *field) {
              : refuse(entry, text, "two numbers, such as 0,1");
 }
 
-exit_code read_plugin(const option *entry, const char *text, void *field) {
-  settings *chosen = field;
-  if (chosen->plugin_count == MOST_PLUGINS)
-    return FAIL(BAD_USAGE, "%s may be given at most %d times", entry->name, MOST_PLUGINS);
-  chosen->plugins[chosen->plugin_count++] = text;
+exit_code read_repeated(const option *entry, const char *text, void *field) {
+  word_list *list = field;
+  if (list->count == MOST_REPEATS)
+    return FAIL(BAD_USAGE, "%s is given more than %d times", entry->name, MOST_REPEATS);
+  list->words[list->count++] = text;
   return SUCCESS;
 }

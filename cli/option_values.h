@@ -19,9 +19,9 @@ struct option {
 };
 
 /* The readers, whose fields have these types, in order: const char *, int, double, double, bool,
- * rp_backend_choice, picture_size, rp_kind, rp_channel_values three times, and the whole settings.
+ * rp_backend_choice, picture_size, rp_kind, rp_channel_values three times, and word_list.
  */
 option_reader read_word, read_count, read_seconds, read_score, read_switch, read_backend, read_size,
-    read_kind, read_means, read_deviations, read_range, read_plugin;
+    read_kind, read_means, read_deviations, read_range, read_repeated;
 
 #endif

@@ -9,18 +9,22 @@ static void show_note(const char *text, void *user) {
   report("%s", text);
 }
 
+rp_options running_options(const settings *chosen) {
+  return (rp_options){.size = sizeof(rp_options),
+                      .threads = chosen->threads,
+                      .profile = chosen->profiles || chosen->trace,
+                      .plugins = chosen->plugins.words,
+                      .plugin_count = chosen->plugins.count,
+                      .keep_tensors = chosen->keeps_tensors,
+                      .backend = chosen->backend,
+                      .allow_float16 = chosen->allows_float16,
+                      .plain = chosen->is_plain,
+                      .weight_cache = chosen->weight_cache};
+}
+
 static exit_code open_task(session *opened, rp_string labels, rp_string vocabulary) {
   const settings *chosen = opened->chosen;
-  const rp_options running = {.size = sizeof running,
-                              .threads = chosen->threads,
-                              .profile = chosen->profiles || chosen->trace,
-                              .plugins = chosen->plugins,
-                              .plugin_count = chosen->plugin_count,
-                              .keep_tensors = chosen->keeps_tensors,
-                              .backend = chosen->backend,
-                              .allow_float16 = chosen->allows_float16,
-                              .plain = chosen->is_plain,
-                              .weight_cache = chosen->weight_cache};
+  const rp_options running = running_options(chosen);
   rp_task_options options = {
       sizeof options,
       &running,

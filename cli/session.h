@@ -31,6 +31,8 @@ typedef struct session {
   uint64_t startup_nanoseconds;
 } session;
 
+rp_options running_options(const settings *chosen);
+
 /* Needs session_close even if it fails, and the settings must last until then. */
 exit_code session_open(session *opened, const settings *chosen);
 void session_close(session *opened);

@@ -7,6 +7,8 @@
 
 enum { MOST_THREADS = 256, MOST_RUNS = 100 * 1000 * 1000, HIGHEST_RATE = 768000 };
 
+enum { LANGUAGE = CHAT_OPTIONS | TOKEN_BENCH_OPTIONS };
+
 #define AT(field) offsetof(settings, field)
 #define PLAIN(group, name, value_name, read, offset, help) \
   { group, name, value_name, read, offset, help, 0, 0 }
@@ -20,7 +22,7 @@ enum { MOST_THREADS = 256, MOST_RUNS = 100 * 1000 * 1000, HIGHEST_RATE = 768000 
 static const option options[] = {
     WORD(MODEL_OPTIONS, "--signature", "NAME", signature,
          "use this signature instead of the main graph"),
-    PLAIN(MODEL_OPTIONS, "--ops", "PATH", read_plugin, 0,
+    PLAIN(MODEL_OPTIONS | LANGUAGE, "--ops", "PATH", read_repeated, AT(plugins),
           "load a plug-in with custom operators; may be repeated"),
     COUNT(RUNNING_OPTIONS, "--threads", threads, 1, MOST_THREADS, "use N threads (default 1)"),
     PLAIN(RUNNING_OPTIONS, "--backend", "NAME", read_backend, AT(backend),
@@ -67,11 +69,18 @@ static const option options[] = {
     WORD(RESULT_OPTIONS, "--output-dir", "DIR", output_dir,
          "also write each output to DIR/NUMBER_NAME.npy"),
 
-    COUNT(BENCH_OPTIONS, "--runs", runs, 1, MOST_RUNS, "time exactly N calls"),
+    COUNT(BENCH_OPTIONS | TOKEN_BENCH_OPTIONS, "--runs", runs, 1, MOST_RUNS,
+          "time exactly N calls"),
     PLAIN(BENCH_OPTIONS, "--seconds", "S", read_seconds, AT(seconds),
           "time calls for S seconds (default 1)"),
-    FLAG(BENCH_OPTIONS, "--profile", profiles, "also show each node's time, kernel and rate"),
+    FLAG(BENCH_OPTIONS | TOKEN_BENCH_OPTIONS, "--profile", profiles,
+         "also show each node's time, kernel and rate"),
     WORD(BENCH_OPTIONS, "--trace", "FILE", trace, "write some calls as JSON that Perfetto opens"),
+    COUNT(TOKEN_BENCH_OPTIONS, "--prefill", prefill_tokens, 2, INT32_MAX,
+          "time a prompt of N tokens (default 256)"),
+    COUNT(TOKEN_BENCH_OPTIONS, "--decode", decode_tokens, 1, INT32_MAX,
+          "and then N steps of decoding (default 128)"),
+    FLAG(TOKEN_BENCH_OPTIONS, "--json", as_json, "print a language model's figures as JSON"),
     /* The spellings that TensorFlow Lite's benchmark_model uses. */
     WORD(BENCH_OPTIONS, "--graph", "MODEL", model, "the model"),
     COUNT(BENCH_OPTIONS, "--num_threads", threads, -1, MOST_THREADS, "as --threads"),
@@ -90,6 +99,30 @@ static const option options[] = {
 
     WORD(COMPARE_OPTIONS, "--plot", "FILE", plot, "draw the layers' errors into an .svg file"),
 
+    WORD(CHAT_OPTIONS, "--prompt", "TEXT", prompt,
+         "answer this and end; - reads it from standard input"),
+    WORD(CHAT_OPTIONS, "--system", "TEXT", system, "start with this system message"),
+    FLAG(CHAT_OPTIONS, "--raw", is_raw, "continue the prompt, without the chat template"),
+    COUNT(CHAT_OPTIONS, "--max-tokens", max_tokens, 1, INT32_MAX, "end a reply after N tokens"),
+    PLAIN(CHAT_OPTIONS, "--stop", "TEXT", read_repeated, AT(stops),
+          "end a reply before this; may be repeated"),
+    PLAIN(CHAT_OPTIONS, "--temperature", "T", read_score, AT(temperature),
+          "sample at this temperature; 0 takes the likeliest token"),
+    COUNT(CHAT_OPTIONS, "--top-k", top_k, -1, INT32_MAX,
+          "sample among the N likeliest tokens; -1 for all"),
+    PLAIN(CHAT_OPTIONS, "--top-p", "P", read_score, AT(top_p),
+          "and among those that together are this likely"),
+    COUNT(CHAT_OPTIONS, "--seed", seed, 0, INT32_MAX, "make the same choices each time"),
+    WORD(CHAT_OPTIONS, "--chat-template", "FILE", chat_template,
+         "use this Jinja template instead of the bundle's"),
+    WORD(CHAT_OPTIONS, "--variables", "JSON", variables,
+         "for the template, as in {\"enable_thinking\": false}"),
+    COUNT(LANGUAGE, "--context", context_length, 2, INT32_MAX,
+          "keep at most N tokens of a language model's context"),
+    FLAG(CHAT_OPTIONS, "--json", as_json, "print each reply as a line of JSON, with its tokens"),
+    COUNT(CHAT_OPTIONS, "--logprobs", alternatives, 0, 100,
+          "add their log probabilities, and N alternatives"),
+
     FLAG(~0U, "--help", wants_help, "show this help"),
     {0},
 };
@@ -100,6 +133,16 @@ void print_options(unsigned allowed) {
     printf("  %s %-*s%s\n", entry->name, 26 - (int)strlen(entry->name),
            entry->value_name ? entry->value_name : "", entry->help);
   }
+}
+
+_Static_assert(RP_LENGTH(options) <= 128, "each option has a bit in `given`");
+
+exit_code refuse_other_options(const settings *chosen, unsigned groups, const char *what) {
+  for (size_t i = 0; options[i].name; i++) {
+    if (chosen->given[i / 64] >> i % 64 & 1 && !(options[i].groups & groups))
+      return FAIL(BAD_USAGE, "%s has no effect on %s", options[i].name, what);
+  }
+  return SUCCESS;
 }
 
 static const option *find_option(const char *word, unsigned allowed) {
@@ -118,6 +161,8 @@ static exit_code read_option(int count, char **words, int *at, unsigned allowed,
   const char *word = words[*at], *equals = strchr(word, '=');
   const option *entry = find_option(word, allowed);
   if (!entry) return FAIL(BAD_USAGE, "this command has no option %s; see --help", word);
+  const size_t number = (size_t)(entry - options);
+  chosen->given[number / 64] |= (uint64_t)1 << number % 64;
   void *field = (char *)chosen + entry->offset;
   if (!entry->read)
     return equals ? FAIL(BAD_USAGE, "%s takes no value", entry->name)
@@ -145,7 +190,12 @@ static exit_code reconcile(settings *chosen, unsigned allowed) {
 }
 
 exit_code read_settings(int count, char **words, unsigned allowed, settings *chosen) {
-  *chosen = (settings){.threshold = NAN, .warm_up_runs = -1};
+  *chosen = (settings){.threshold = NAN,
+                       .warm_up_runs = -1,
+                       .seed = -1,
+                       .alternatives = -1,
+                       .temperature = NAN,
+                       .top_p = NAN};
   int operands = 0;
   bool options_ended = false;
   for (int at = 0; at < count; at++) {

@@ -13,10 +13,18 @@ enum {
   RESULT_OPTIONS = 1 << 3,
   BENCH_OPTIONS = 1 << 4,
   INSPECT_OPTIONS = 1 << 5,
-  COMPARE_OPTIONS = 1 << 6
+  COMPARE_OPTIONS = 1 << 6,
+  CHAT_OPTIONS = 1 << 7,
+  TOKEN_BENCH_OPTIONS = 1 << 8 /* of bench, for a language model */
 };
 
-enum { MOST_PLUGINS = 64 };
+enum { MOST_REPEATS = 64 };
+
+/* The values of an option that may be repeated. */
+typedef struct word_list {
+  const char *words[MOST_REPEATS];
+  size_t count;
+} word_list;
 
 typedef struct picture_size {
   int width, height;
@@ -28,10 +36,10 @@ typedef struct settings {
   const char *model;
   char **inputs; /* each FILE or NAME=FILE */
   int input_count;
+  uint64_t given[2]; /* a bit for each option, in the order of the help */
 
   const char *signature;
-  const char *plugins[MOST_PLUGINS];
-  size_t plugin_count;
+  word_list plugins;
   int threads; /* 1 if not given */
   rp_backend_choice backend;
   bool allows_float16;
@@ -59,11 +67,21 @@ typedef struct settings {
   bool is_fused;
 
   const char *plot;
+
+  const char *prompt, *system, *chat_template, *variables;
+  word_list stops;
+  int context_length, max_tokens, top_k, prefill_tokens, decode_tokens;
+  int seed, alternatives;    /* -1 if not given */
+  double temperature, top_p; /* NaN if not given */
 } settings;
 
 /* Reads the words that follow a command, which takes the options `allowed`. It reorders `words`,
  * and the settings point into them. After --help nothing else is read. */
 exit_code read_settings(int count, char **words, unsigned allowed, settings *chosen);
+
+/* Fails if an option was given that is in none of these groups. `what` names the model that it does
+ * not suit. */
+exit_code refuse_other_options(const settings *chosen, unsigned groups, const char *what);
 
 /* The lines of the help for a set of options. */
 void print_options(unsigned allowed);

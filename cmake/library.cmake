@@ -10,7 +10,7 @@ set(MATRIX_sources ${PROJECT_SOURCE_DIR}/src/kernels/templates/dot/gemm_i8.c)
 set(ALL_sources ${OTHER_sources} ${DOT_sources})
 file(GLOB tflite_sources CONFIGURE_DEPENDS src/tflite/*.c)
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/hosts/*.c)
-file(GLOB_RECURSE task_sources CONFIGURE_DEPENDS src/text/*.c src/tasks/*.c)
+file(GLOB_RECURSE task_sources CONFIGURE_DEPENDS src/text/*.c src/tasks/*.c src/language/*.c)
 file(GLOB_RECURSE analysis_sources CONFIGURE_DEPENDS src/analysis/*.c)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(REMOVE_ITEM core_sources ${ALL_sources} ${tflite_sources} ${host_sources}

@@ -25,7 +25,7 @@ LAYERS = [
     ["api"],
     ["tflite", "hosts", "text"],
     ["tasks"],
-    ["analysis"],
+    ["language", "analysis"],
 ]
 HEIGHTS = {folder: height for height, layer in enumerate(LAYERS) for folder in layer}
 

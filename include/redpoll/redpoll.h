@@ -71,6 +71,10 @@ RP_API rp_status rp_model_open_within(const char *path, const rp_limits *limits,
 RP_API rp_status rp_model_from_buffer_within(const void *bytes, size_t size,
                                              const rp_limits *limits, rp_model **model);
 
+/* Opens a model that is `size` bytes of a larger file, such as a bundle, from `offset` on. */
+RP_API rp_status rp_model_open_part(const char *path, uint64_t offset, uint64_t size,
+                                    const rp_limits *limits, rp_model **model);
+
 /* Interpreters hold their own reference, so a model may be released before them. NULL is
  * allowed. */
 RP_API void rp_model_release(rp_model *model);
@@ -178,6 +182,9 @@ typedef struct rp_options {
    * Later interpreters map them instead of packing, and share their memory. A file that does not
    * match is replaced. By default it is what REDPOLL_WEIGHT_CACHE says, or else there is none. */
   const char *weight_cache;
+  /* Attention reads no keys that its mask closes at either end, also where it is written in plain
+   * operators. A NaN among those then does not reach the result, and sums go in another order. */
+  bool skips_masked_keys;
 } rp_options;
 
 /* `options` may be NULL. */
@@ -247,6 +254,14 @@ RP_API rp_status rp_runner_set_strings(rp_runner *runner, int index, const rp_st
  * inputs before it wrote any result. An updated cache that is bound to its own input's memory is
  * not copied. After a call that failed, such memory may be partly updated. */
 RP_API rp_status rp_runner_bind(rp_runner *runner, int number, void *data, size_t bytes);
+
+/* For a sequence of which no position depends on a later one: says that only the first `length`
+ * positions of this input count, along its first axis that is longer than 1. Later calls may then
+ * leave out the work for the rest, whose results mean nothing. 0 makes them all count again. */
+RP_API rp_status rp_runner_set_length(rp_runner *runner, int index, size_t length);
+
+/* From now on nothing is computed only for this output, and it must not be read. */
+RP_API rp_status rp_runner_drop_output(rp_runner *runner, int index);
 
 /* Gives the variable tensors of the runner's graph their first values. Resource variables and hash
  * tables keep theirs. */

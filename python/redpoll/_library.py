@@ -122,6 +122,7 @@ class Options(c.Structure):
         ("allow_float16", c.c_bool),
         ("plain", c.c_bool),
         ("weight_cache", c.c_char_p),
+        ("skips_masked_keys", c.c_bool),
     )
 
 

@@ -4,6 +4,7 @@
 #include "graph/string_block.h"
 #include "graph/weight_file.h"
 #include "runtime/bound_memory.h"
+#include "runtime/sequence.h"
 
 static bool is_mapped(const rp_watched_file *file, const rp_tensor *tensor) {
   const rp_quantization *q = tensor->quantization;
@@ -99,6 +100,7 @@ static rp_status invoke(rp_interpreter *interpreter, rp_plan *plan) {
   plan->is_rebound = false;
   RP_TRY(build(interpreter, plan));
   RP_TRY(check_string_inputs(&plan->graph));
+  RP_TRY(rp_apply_sequence_length(plan));
   const bool reads_file =
       interpreter->state_reads_file || interpreter->plan_reads_file[plan->graph.subgraph];
   RP_TRY(reads_file ? reading_file(interpreter, rp_plan_run, plan)

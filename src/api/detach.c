@@ -18,6 +18,7 @@ enum { OPTIONS_BYTES = 1024, VTABLE_BYTES = 64 };
 
 typedef struct detacher {
   rp_watched_file *file;
+  size_t model_at;
   rp_arena *memory;
   rp_tensor **constants; /* to copy */
   rp_extent *options;
@@ -64,10 +65,11 @@ static void list_options(detacher *self, size_t start, size_t bytes) {
 static rp_status visit_node(detacher *self, rp_node_def *node) {
   if (node->options_position) {
     /* Tables share their vtables, so this one's can lie anywhere. */
+    const size_t table = self->model_at + node->options_position;
     int32_t distance;
-    memcpy(&distance, self->file->contents.bytes + node->options_position, sizeof distance);
-    list_options(self, node->options_position - (size_t)distance, VTABLE_BYTES);
-    list_options(self, node->options_position, OPTIONS_BYTES);
+    memcpy(&distance, self->file->contents.bytes + table, sizeof distance);
+    list_options(self, table - (size_t)distance, VTABLE_BYTES);
+    list_options(self, table, OPTIONS_BYTES);
   }
   if (node->custom_options_size == 0) return RP_OK;
   node->custom_options = keep(self, node->custom_options, node->custom_options_size);
@@ -156,7 +158,8 @@ static rp_status detach(detacher *self, const rp_model_def *def) {
   return rp_watched_file_detach(self->file, self->options, self->options_count);
 }
 
-rp_status rp_detach_definition(rp_model_def *def, rp_watched_file *file, rp_arena *memory) {
+rp_status rp_detach_definition(rp_model_def *def, const uint8_t *start, rp_watched_file *file,
+                               rp_arena *memory) {
   size_t tensors = 0, nodes = 0;
   for (const rp_graph_def *each = def->subgraphs; each < def->subgraphs + def->subgraph_count;
        each++) {
@@ -166,6 +169,7 @@ rp_status rp_detach_definition(rp_model_def *def, rp_watched_file *file, rp_aren
     for (int i = 0; i < each->node_count; i++) tensors += (size_t)each->nodes[i].inputs.count;
   }
   detacher self = {.file = file,
+                   .model_at = (size_t)(start - file->contents.bytes),
                    .memory = memory,
                    .constants = (rp_tensor **)rp_allocate_zeroed(tensors, sizeof(rp_tensor *)),
                    .options = rp_allocate_zeroed(nodes, 2 * sizeof(rp_extent))};

@@ -99,6 +99,7 @@ static rp_status set_up(rp_interpreter *interpreter, const rp_options *options) 
   RP_TRY(rp_isa_choose(&environment->cpu));
   RP_TRY(rp_find_l2_bytes(&environment->l2_bytes));
   RP_TRY(rp_rewrites_to_skip(&runtime->skipped_rewrites));
+  environment->skips_masked_keys = options->skips_masked_keys;
   environment->is_plain = options->plain;
   if (options->plain) {
     environment->cpu = (rp_cpu){0};

@@ -13,7 +13,7 @@ static rp_status read_definition(rp_model *model, const void *bytes, size_t size
   RP_TRY(rp_watched_file_begin(&model->file, &reading));
   rp_status status = rp_read_model(bytes, size, limits, &model->memory, &model->def);
   if (status == RP_OK && model->file.watch)
-    status = rp_detach_definition(&model->def, &model->file, &model->memory);
+    status = rp_detach_definition(&model->def, bytes, &model->file, &model->memory);
   RP_TRY(rp_watched_file_end(&model->file, reading));
   return status;
 }
@@ -48,16 +48,37 @@ static rp_status make_model(rp_watched_file file, const void *bytes, size_t size
   return RP_OK;
 }
 
-rp_status rp_model_open_within(const char *path, const rp_limits *limits, rp_model **model) {
-  RP_NEED(model);
-  *model = NULL;
-  RP_NEED(path);
+/* `size` is NULL for the whole file. */
+static rp_status open_file(const char *path, uint64_t offset, const uint64_t *size,
+                           const rp_limits *limits, rp_model **model) {
   rp_watched_file file;
-  rp_status status = rp_watched_file_open(path, &file);
-  if (status == RP_OK)
-    status = make_model(file, file.contents.bytes, file.contents.size, limits, model);
+  RP_TRY(rp_watched_file_open(path, &file));
+  const rp_mapping all = file.contents;
+  if (!size) return make_model(file, all.bytes, all.size, limits, model);
+  if (*size && offset <= all.size && *size <= all.size - offset)
+    return make_model(file, all.bytes + offset, (size_t)*size, limits, model);
+  rp_watched_file_close(&file);
+  return RP_FAIL(RP_INVALID, "its %zu bytes hold no part of %llu from byte %llu on", all.size,
+                 (unsigned long long)*size, (unsigned long long)offset);
+}
+
+static rp_status open_path(const char *path, uint64_t offset, const uint64_t *size,
+                           const rp_limits *limits, rp_model **model) {
+  RP_CHECK(model, "rp_model_open: model is NULL");
+  *model = NULL;
+  RP_CHECK(path, "rp_model_open: path is NULL");
+  const rp_status status = open_file(path, offset, size, limits, model);
   if (status != RP_OK) rp_error_prefix("%.400s: ", path);
   return status;
+}
+
+rp_status rp_model_open_within(const char *path, const rp_limits *limits, rp_model **model) {
+  return open_path(path, 0, NULL, limits, model);
+}
+
+rp_status rp_model_open_part(const char *path, uint64_t offset, uint64_t size,
+                             const rp_limits *limits, rp_model **model) {
+  return open_path(path, offset, &size, limits, model);
 }
 
 rp_status rp_model_from_buffer_within(const void *bytes, size_t size, const rp_limits *limits,

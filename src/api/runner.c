@@ -2,6 +2,7 @@
 #include "graph/shape.h"
 #include "graph/string_block.h"
 #include "runtime/bound_memory.h"
+#include "runtime/sequence.h"
 
 static rp_value *listed_value(const rp_runner *runner, rp_tensor_list list, int index) {
   return index >= 0 && index < list.count ? &runner->plan->graph.values[list.numbers[index]] : NULL;
@@ -114,6 +115,31 @@ rp_status rp_runner_set_strings(rp_runner *runner, int index, const rp_string *i
   rp_value *input;
   RP_TRY(enter_input(runner, index, &input));
   return leave_input(runner, index, copy_strings_into(runner, input, items, count));
+}
+
+static rp_status set_length(rp_plan *plan, const rp_value *input, size_t length) {
+  RP_CHECK(length <= rp_sequence_positions(&input->view), "the length %zu is beyond its shape %s",
+           length, RP_SHAPE_TEXT(&input->view.shape));
+  plan->sequence = input;
+  plan->sequence_length = length;
+  return RP_OK;
+}
+
+rp_status rp_runner_set_length(rp_runner *runner, int index, size_t length) {
+  rp_value *input;
+  RP_TRY(enter_input(runner, index, &input));
+  return leave_input(runner, index, set_length(runner->plan, input, length));
+}
+
+rp_status rp_runner_drop_output(rp_runner *runner, int index) {
+  RP_NEED(runner);
+  rp_value *output = listed_value(runner, runner->outputs, index);
+  RP_CHECK(output, "there is no output %d; the model has %d", index, runner->outputs.count);
+  RP_CHECK(!output->bound.data, "output %d is bound", index);
+  RP_TRY(rp_enter(runner->interpreter));
+  rp_plan_discard(runner->plan);
+  output->is_output = output->is_kept = false;
+  return rp_leave(runner->interpreter, RP_OK);
 }
 
 static rp_status find_value(const rp_runner *runner, int number, rp_value **value) {

@@ -4,7 +4,7 @@
 
 static size_t capacity(const rp_block *block) { return (size_t)1 << block->size_class; }
 
-rp_block *rp_block_take(rp_block_pool *pool, size_t bytes) {
+static rp_block *take(rp_block_pool *pool, size_t bytes, bool is_zeroed) {
   if (bytes > SIZE_MAX / 4) {
     rp_error_set("out of memory: cannot allocate %zu bytes", bytes);
     return NULL;
@@ -12,16 +12,25 @@ rp_block *rp_block_take(rp_block_pool *pool, size_t bytes) {
   /* Rounding up costs address space only: pages that are never touched take no memory. */
   const unsigned size_class = 64U - (unsigned)__builtin_clzll(RP_MAX(bytes, RP_ALIGNMENT) - 1);
   rp_block *block = pool->idle[size_class];
-  if (block) {
+  const bool is_used = block;
+  if (is_used) {
     pool->idle[size_class] = block->next_idle;
   } else {
-    block = rp_allocate(((size_t)1 << size_class) + RP_ALIGNMENT);
+    block =
+        (is_zeroed ? rp_allocate_untouched : rp_allocate)(((size_t)1 << size_class) + RP_ALIGNMENT);
     if (!block) return NULL;
   }
   *block = (rp_block){.pool = pool, .references = 1, .size_class = size_class};
   RP_FORBID(rp_block_data(block), capacity(block));
   RP_PERMIT(rp_block_data(block), bytes);
+  if (is_zeroed && is_used) memset(rp_block_data(block), 0, bytes);
   return block;
+}
+
+rp_block *rp_block_take(rp_block_pool *pool, size_t bytes) { return take(pool, bytes, false); }
+
+rp_block *rp_block_take_zeroed(rp_block_pool *pool, size_t bytes) {
+  return take(pool, bytes, true);
 }
 
 void rp_block_drop(rp_block *block) {

@@ -20,6 +20,9 @@ typedef struct rp_block_pool {
 /* An uninitialised block with one reference, or NULL and a message. */
 rp_block *rp_block_take(rp_block_pool *pool, size_t bytes);
 
+/* The same with zeros. A large new block takes no memory until it is used. */
+rp_block *rp_block_take_zeroed(rp_block_pool *pool, size_t bytes);
+
 /* Aligned to RP_ALIGNMENT. */
 static inline void *rp_block_data(rp_block *block) { return (char *)block + RP_ALIGNMENT; }
 

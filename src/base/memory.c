@@ -101,6 +101,10 @@ void *rp_allocate_zeroed(size_t count, size_t size) {
   return allocate(rp_size_multiply(count, size), ZEROED_LEAD_BYTES, 1, take_zeroed);
 }
 
+void *rp_allocate_untouched(size_t bytes) {
+  return allocate(bytes, 2 * (size_t)RP_ALIGNMENT, RP_ALIGNMENT, take_zeroed);
+}
+
 void rp_free(void *memory) {
   if (!memory) return;
   const block_header *header = (const block_header *)memory - 1;

@@ -19,6 +19,10 @@ void *rp_allocate(size_t bytes);
 /* Zeroed, aligned for any scalar type. */
 void *rp_allocate_zeroed(size_t count, size_t size);
 
+/* Zeroed, and aligned to RP_ALIGNMENT. If it is large, its pages take no memory until they are
+ * used. */
+void *rp_allocate_untouched(size_t bytes);
+
 void rp_free(void *memory);
 
 /* Zeroed, outside any budget, and for code that releases it with free(). It is aligned as

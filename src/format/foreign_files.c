@@ -28,6 +28,8 @@ const char *rp_describe_foreign_file(const uint8_t *bytes, size_t size) {
   } known[] = {
       {"version https://git-lfs", "it is a Git LFS pointer; `git lfs pull` fetches the model"},
       {"PK\3\4", "it is a zip archive, as .task bundles, .keras and PyTorch files are"},
+      {"LITERTLM", "it is a language model's bundle, which `redpoll chat` and language.h open"},
+      {"GGUF", "it is a GGUF file, which llama.cpp runs; Redpoll takes .litertlm bundles"},
       {"\x1f\x8b", "it is compressed with gzip; unpack it first"},
       {"\x89HDF", "it is an HDF5 file, such as a Keras model; convert it first"},
       {"\x89PNG", "it is a PNG picture"},

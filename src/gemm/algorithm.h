@@ -26,6 +26,7 @@ struct rp_gemm_plan {
   rp_gemm_problem problem;
   rp_tensor input, output; /* the problem points to these copies */
   double cycles;           /* the estimate for one GEMM of a batch */
+  bool takes_any_rows;     /* likewise */
   size_t threads;          /* that share its tiles */
   size_t parts;            /* see rp_part_count */
   bool shares_batch;       /* threads take whole GEMMs instead */

@@ -19,6 +19,8 @@ typedef struct rp_gemm_call {
   const void *input;
   void *output;
   const float *addend; /* laid out as the float32 output is, and maybe the same memory; or NULL */
+  size_t
+      rows; /* unless this is 0, rp_gemm_run need compute only so many of a matmul's first rows */
 } rp_gemm_call;
 
 /* For invoke. Weights and a bias that are not constant are read anew on each call. */

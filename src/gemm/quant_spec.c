@@ -62,8 +62,9 @@ static void run(const rp_gemm_job *job) {
   RP_KERNELS(job->context, sub_byte)
       ->round_to_int4((float *)job->call_scratch, job->call.input,
                       rp_count(problem->input) / RP_INT4_RUN, problem->quant_spec.limit);
-  rp_gemm_run(job->context, self->inner,
-              (rp_gemm_call){job->call_scratch, job->call.output, job->call.addend});
+  rp_gemm_run(
+      job->context, self->inner,
+      (rp_gemm_call){job->call_scratch, job->call.output, job->call.addend, job->call.rows});
 }
 
 const rp_gemm_algorithm rp_gemm_quant_spec = {"quant-spec", sizeof(quant_spec), supports,

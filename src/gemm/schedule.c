@@ -88,12 +88,43 @@ static void run_gemv_share(const void *opaque, size_t first, size_t end, size_t 
       thread_scratch(job, thread));
 }
 
+/* The first rows are cut anew, so that every thread has some. */
+typedef struct first_rows {
+  const rp_gemm_job *job;
+  size_t row_tiles;
+} first_rows;
+
+static void run_first_rows_task(const void *opaque, size_t number, size_t thread) {
+  const first_rows *cut = opaque;
+  const rp_gemm_plan *plan = cut->job->plan;
+  const size_t rows = cut->job->call.rows, tile = number % cut->row_tiles,
+               column = number / cut->row_tiles * plan->grid.tile_columns;
+  plan->algorithm->run_tile(
+      cut->job, (rp_interval){rows * tile / cut->row_tiles, rows * (tile + 1) / cut->row_tiles},
+      (rp_interval){column,
+                    RP_MIN(column + plan->grid.tile_columns, plan->problem.weights.columns)},
+      thread_scratch(cut->job, thread));
+}
+
+static void run_first_rows(const rp_gemm_job *job) {
+  const rp_gemm_plan *plan = job->plan;
+  const size_t column_tiles = plan->tiles / plan->row_tiles,
+               wanted = rp_round_up(rp_divide_up(job->call.rows, plan->grid.tile_rows),
+                                    rp_divide_up(plan->threads, column_tiles));
+  const first_rows cut = {job, RP_MIN(wanted, job->call.rows)};
+  rp_run_long_tasks(job->context, plan->threads > 1, cut.row_tiles * column_tiles,
+                    run_first_rows_task, &cut);
+}
+
 static void run_job(const rp_gemm_job *job) {
   const rp_gemm_plan *plan = job->plan;
   const rp_gemm_grid *grid = &plan->grid;
   if (plan->algorithm->start) plan->algorithm->start(job);
   if (!plan->algorithm->run_tile) return;
-  if (plan->tiles == 1 && plan->threads == 1) {
+  if (job->call.rows && job->call.rows < grid->rows && plan->tiles && plan->takes_any_rows &&
+      grid->rows == rp_position_count(&plan->problem)) {
+    run_first_rows(job);
+  } else if (plan->tiles == 1 && plan->threads == 1) {
     run_rows(job, 0, grid->rows, 0);
   } else if (plan->threads > 1 && grid->rows == 1 && grid->lanes) {
     const rp_weights_view *weights = &plan->problem.weights;

@@ -37,12 +37,14 @@ static rp_status prepare_with(rp_op_context *context, const rp_gemm_algorithm *a
                               rp_gemm_plan **made) {
   rp_gemm_plan *plan = *made = rp_node_memory(context, 1, algorithm->plan_bytes);
   RP_HAVE(plan);
+  const rp_gemm_estimate estimate = estimate_with(context, algorithm, problem);
   *plan = (rp_gemm_plan){.context = context,
                          .algorithm = algorithm,
                          .problem = *problem,
                          .input = *problem->input,
                          .output = *problem->output,
-                         .cycles = estimate_with(context, algorithm, problem).cycles,
+                         .cycles = estimate.cycles,
+                         .takes_any_rows = estimate.takes_any_rows,
                          .call_at = scratch_start,
                          .name = algorithm->name,
                          .batch = RP_MAX(problem->batch, 1)};

@@ -37,7 +37,7 @@ enum { RP_POLL_NANOSECONDS = 20 * 1000 * 1000 };
 typedef struct rp_environment {
   const rp_model_def *model;
   rp_cpu cpu;
-  bool allows_float16;
+  bool allows_float16, skips_masked_keys;
   bool is_plain;   /* operators use their reference algorithms */
   size_t l2_bytes; /* of one core */
   size_t thread_count;

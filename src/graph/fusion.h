@@ -49,6 +49,7 @@ typedef enum rp_meaning_kind {
   RP_MEANS_BOX,          /* float32: a box within input 0, of its rank, from element `offset` */
   RP_MEANS_TILING,       /* input 0, repeated as a whole along each axis to the output's shape */
   RP_MEANS_INTERLEAVING, /* likewise, but each position is repeated in turn; the ranks are equal */
+  RP_MEANS_LOOKUP,       /* a row of a table for each element of input `indices` */
   RP_MEANS_SELECTION,    /* float32: input 1 where input 0 holds, else input 2; all broadcast */
   RP_MEANS_TRUTH,        /* each element is 1 where that of input 0 is not 0, and else 0 */
   RP_MEANS_ROW_SUM,      /* float32: over the last axes of input 0 */
@@ -64,6 +65,7 @@ typedef struct rp_meaning {
   bool transposes_right;
   const int *order;
   size_t offset;
+  int indices;
   const uint8_t *table;
   rp_row_kernel *kernel;
   const void *parameters;

@@ -56,3 +56,10 @@ rp_status rp_node_blame(const rp_node *node, rp_status status) {
     rp_prefix_origin(at);
   return status;
 }
+
+void rp_clear_unneeded_rows(const rp_node *node) {
+  if (!rp_needed_rows(node)) return;
+  const rp_tensor *output = node->context.outputs[0];
+  const size_t kept = output->bytes / rp_row_count(output) * rp_needed_rows(node);
+  memset((char *)output->data + kept, 0, output->bytes - kept);
+}

@@ -40,6 +40,7 @@ typedef struct rp_node {
   struct rp_tiled_group *group; /* NULL if it runs alone */
   void *tile_scratch; /* set only in the copy of the node with which a thread runs a tile */
   rp_node_state state;
+  bool follows_sequence; /* each row of its output is a position; see runtime/sequence.h */
   bool has_damaged_options;
   bool is_open;           /* init has returned */
   const char *cpu_reason; /* why a back end has left it on the CPU, or NULL */
@@ -66,12 +67,22 @@ typedef struct rp_graph {
   rp_value **inputs, **outputs;
   rp_arena *memory;         /* has the lifetime of `nodes` */
   size_t gemv_weight_bytes; /* total that the GEMVs read in one call; see gemm/schedule.c */
+  size_t sequence_length;   /* the positions that count, or 0 for all */
 } rp_graph;
 
 /* Valid only for a context that the runtime passed to an operator. */
 static inline rp_node *rp_node_of(const rp_op_context *context) { return (rp_node *)context; }
 
 static inline bool rp_node_runs(const rp_node *node) { return node->state <= RP_NODE_PARTITION; }
+
+/* How many rows of output 0 are needed, if only the first ones are; or 0. The rest need only be
+ * finite. */
+static inline size_t rp_needed_rows(const rp_node *node) {
+  return node->follows_sequence ? node->graph->sequence_length : 0;
+}
+
+/* Zeroes the others. */
+void rp_clear_unneeded_rows(const rp_node *node);
 
 /* An absent input is NULL. */
 static inline rp_value *rp_node_input(const rp_node *node, int index) {

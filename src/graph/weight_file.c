@@ -55,12 +55,15 @@ rp_status rp_weight_file_end(const rp_weight_file *self, rp_file_reading reading
 
 static rp_status find_model_digest(const rp_weight_file *self, uint64_t *digest) {
   const rp_watched_file *file = self->model_file;
-  if (rp_recall_digest(self->memo, rp_watched_file_stamp(file), digest)) return RP_OK;
+  /* A bundle is one file with several models. */
+  rp_file_stamp stamp = rp_watched_file_stamp(file);
+  if (stamp) stamp += (size_t)(self->model.data - (const char *)file->contents.bytes);
+  if (rp_recall_digest(self->memo, stamp, digest)) return RP_OK;
   rp_file_reading reading;
   RP_TRY(rp_watched_file_begin(file, &reading));
   *digest = digest_of(file, self->model);
   RP_TRY(rp_watched_file_end(file, reading));
-  rp_remember_digest(self->memo, rp_watched_file_stamp(file), *digest);
+  rp_remember_digest(self->memo, stamp, *digest);
   return RP_OK;
 }
 

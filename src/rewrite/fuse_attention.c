@@ -236,7 +236,7 @@ static bool find_match(match *it, const rp_node *second, int side) {
   const rp_node *first = take_scores(it, softmax, side);
   if (!first) return false;
   to->depth = dim_from_end(first->context.inputs[0], 1);
-  to->is_exact = !are_in_one_composite(first, second);
+  to->is_exact = !second->environment->skips_masked_keys && !are_in_one_composite(first, second);
   /* A matmul with fewer columns than a vector has lanes may add in another order. */
   if (to->depth == 0 || (to->is_exact && RP_MIN(to->keys, to->value_depth) <= RP_GEMM_MAX_LANES))
     return false;
@@ -274,11 +274,39 @@ static void absorb_transpose(rp_graph *graph, rp_node *node, rp_attention *atten
   rp_absorb(node, next);
 }
 
+/* The layers of a network mostly share one mask, which only the first of them then searches. */
+static rp_status share_open_keys(match *it, const rp_node *node) {
+  enum { FURTHEST_BACK = 2000 };
+  rp_attention *to = &it->attention;
+  const rp_head_view *mask = &to->views[RP_MASK];
+  for (int axis = 0; axis < mask->rank; axis++) {
+    if (mask->strides[axis]) return RP_OK;
+  }
+  for (const rp_node *earlier = node;
+       earlier-- > it->graph->nodes && node - earlier < FURTHEST_BACK;) {
+    const rp_attention *other = rp_attention_in(earlier);
+    if (!other || !other->open_keys || rp_node_input(earlier, RP_MASK) != it->inputs[RP_MASK])
+      continue;
+    if (other->queries == to->queries && other->keys == to->keys &&
+        other->views[RP_MASK].row_stride == mask->row_stride &&
+        other->mask.closes_if_true == to->mask.closes_if_true &&
+        other->mask.is_bool == to->mask.is_bool &&
+        !rp_may_change_between(it->inputs[RP_MASK], earlier, node))
+      to->open_keys = other->open_keys;
+    break;
+  }
+  to->finds_open_keys = !to->open_keys;
+  if (to->finds_open_keys)
+    RP_HAVE(to->open_keys = rp_arena_take(it->graph->memory, to->queries, sizeof *to->open_keys));
+  return RP_OK;
+}
+
 static rp_status fuse(match *it, rp_node *node) {
   const int input_count = RP_MASK + it->attention.has_mask;
   for (int i = 0; i < input_count; i++) {
     if (rp_may_change_between(it->inputs[i], it->earliest, node)) return RP_OK;
   }
+  if (it->attention.has_mask && !it->attention.is_exact) RP_TRY(share_open_keys(it, node));
   absorb_transpose(it->graph, node, &it->attention);
   RP_TRY(rp_node_set_inputs(node, it->inputs, input_count));
   return rp_replace_with_attention(node, &it->attention);

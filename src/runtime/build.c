@@ -28,6 +28,7 @@ void rp_plan_discard(rp_plan *plan) {
   plan->arena_bytes = 0;
   plan->step_count = 0;
   plan->is_built = false;
+  plan->followed = NULL;
   plan->graph = plan->opened;
   plan->graph.nodes = NULL;
   plan->graph.node_count = 0;

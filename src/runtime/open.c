@@ -30,12 +30,19 @@ rp_status rp_plan_initialize_value(rp_plan *plan, rp_value *value) {
   const rp_tensor *stored = &value->def->view;
   rp_tensor *view = &value->view;
   if (view->type == RP_STRING) return rp_value_write_strings(value, pool, NULL);
-  if (!value->block) RP_TRY(rp_value_allocate(value, pool, view->bytes));
+  /* A large input, such as a KV cache, is often bound to other memory without ever being used. */
+  const bool is_new = !value->block;
+  if (is_new) {
+    rp_block *block = rp_block_take_zeroed(pool, view->bytes);
+    RP_HAVE(block);
+    rp_value_share(value, block, rp_block_data(block));
+    rp_block_drop(block);
+  }
+  const int first = value->def->is_variable && view->type == RP_INT8 ? view->zero_point : 0;
   if (stored->data && stored->bytes == view->bytes) {
     memcpy(view->data, stored->data, view->bytes);
-  } else {
-    const bool starts_at_zero_point = value->def->is_variable && view->type == RP_INT8;
-    memset(view->data, starts_at_zero_point ? view->zero_point : 0, view->bytes);
+  } else if (first || !is_new) {
+    memset(view->data, first, view->bytes);
   }
   return RP_OK;
 }

@@ -33,7 +33,10 @@ typedef struct rp_plan {
   void *arena;
   size_t arena_bytes;
   bool is_built;
-  bool has_late_results, is_rebound;          /* see bound_memory.h; rebound since the last check */
+  bool has_late_results, is_rebound; /* see bound_memory.h; rebound since the last check */
+  /* See sequence.h: the input that has a length, and the one whose followers this build knows. */
+  const rp_value *sequence, *followed;
+  size_t sequence_length;
   void (*after_node)(int number, void *user); /* may be NULL */
   void *observer;
 } rp_plan;

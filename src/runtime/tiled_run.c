@@ -21,10 +21,9 @@ static size_t count_rows(const rp_tiled_group *group) {
   return rows;
 }
 
-static rp_interval tile_rows(const rp_tiled_group *group, size_t number) {
-  const uint64_t rows = count_rows(group);
-  return (rp_interval){(size_t)(rows * number / group->tile_count),
-                       (size_t)(rows * (number + 1) / group->tile_count)};
+static rp_interval tile_rows(uint64_t rows, size_t tile_count, size_t number) {
+  return (rp_interval){(size_t)(rows * number / tile_count),
+                       (size_t)(rows * (number + 1) / tile_count)};
 }
 
 /* Whether rp_run_shares divides the rows, unevenly, in place of tile_rows. */
@@ -104,7 +103,7 @@ rp_status rp_prepare_tiled_group(rp_tiled_group *group) {
   rp_interval needed[RP_MAX_MEMBERS], missing[RP_MAX_MEMBERS];
   size_t most_rows[RP_MAX_MEMBERS] = {0};
   for (size_t number = 0; number < group->tile_count; number++) {
-    rp_interval tile = tile_rows(group, number);
+    rp_interval tile = tile_rows(count_rows(group), group->tile_count, number);
     if (runs_in_shares(group)) tile.end += tile.end - tile.first;
     find_work(group, tile, nothing, needed, missing);
     for (int i = 0; i < last; i++)
@@ -162,7 +161,8 @@ static void run_member(const rp_tiled_group *group, int index, rp_interval rows,
 
 typedef struct job {
   const rp_tiled_group *group;
-  uint64_t *nanoseconds; /* for each member, or NULL */
+  uint64_t *nanoseconds;   /* for each member, or NULL */
+  size_t rows, tile_count; /* fewer than the group has, in a padded sequence */
 } job;
 
 static void run_tile(const void *opaque, size_t first, size_t end, size_t thread) {
@@ -191,7 +191,8 @@ static void run_tile(const void *opaque, size_t first, size_t end, size_t thread
 }
 
 static void run_task(const void *opaque, size_t number, size_t thread) {
-  const rp_interval tile = tile_rows(((const job *)opaque)->group, number);
+  const job *work = opaque;
+  const rp_interval tile = tile_rows(work->rows, work->tile_count, number);
   run_tile(opaque, tile.first, tile.end, thread);
 }
 
@@ -214,11 +215,22 @@ static void divide_time(const rp_tiled_group *group, uint64_t total, const uint6
   }
 }
 
+/* Its tiles are no larger than those that the scratch buffer was laid out for. */
+static void leave_out_padding(job *work, size_t rows) {
+  const rp_tiled_group *group = work->group;
+  const size_t threads = group->is_shared ? group->members->node->environment->thread_count : 1,
+               tiles = rp_round_up(rp_divide_up(rows, rp_divide_up(work->rows, group->tile_count)),
+                                   threads);
+  work->rows = rows;
+  work->tile_count = RP_MIN(tiles, rows);
+}
+
 void rp_run_tiled_group(const rp_tiled_group *group, bool profiles) {
   const uint64_t start = profiles ? rp_nanoseconds() : 0;
   uint64_t nanoseconds[RP_MAX_MEMBERS] = {0};
-  const rp_node *first = group->members->node;
-  const job work = {group, profiles ? nanoseconds : NULL};
+  const rp_node *first = group->members->node, *last = group->members[group->count - 1].node;
+  job work = {group, profiles ? nanoseconds : NULL, count_rows(group), group->tile_count};
+  if (rp_needed_rows(last)) leave_out_padding(&work, rp_needed_rows(last));
   double cycles = 0;
   for (const rp_group_member *member = group->members; member < group->members + group->count;
        member++) {
@@ -226,12 +238,12 @@ void rp_run_tiled_group(const rp_tiled_group *group, bool profiles) {
     cycles += member->tiling.cycles;
   }
   if (runs_in_shares(group)) {
-    const size_t rows = count_rows(group);
-    rp_run_shares(&first->context, rows, cycles / (double)rows, run_share, &work);
+    rp_run_shares(&first->context, work.rows, cycles / (double)work.rows, run_share, &work);
   } else {
     for (size_t thread = 0; thread < first->environment->thread_count; thread++)
       forget_rows(group, thread);
-    rp_run_long_tasks(&first->context, group->is_shared, group->tile_count, run_task, &work);
+    rp_run_long_tasks(&first->context, group->is_shared, work.tile_count, run_task, &work);
+    rp_clear_unneeded_rows(last);
   }
   if (profiles) divide_time(group, rp_nanoseconds() - start, nanoseconds);
 }

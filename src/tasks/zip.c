@@ -100,18 +100,16 @@ const rp_zip_member *rp_zip_find(const rp_zip *zip, const char *name) {
   return NULL;
 }
 
-static rp_status unpack(rp_zip *zip, uint64_t size, rp_arena *arena, rp_string *contents) {
-  RP_SUPPORT(size <= zip->allowance,
-             "it unpacks to %llu bytes, and the limit for this file is %llu",
-             (unsigned long long)size, (unsigned long long)zip->allowance);
-  zip->allowance -= size;
-  char *unpacked = rp_arena_take(arena, (size_t)size, 1);
+rp_status rp_inflate(rp_string packed, bool is_raw, size_t size, rp_arena *arena,
+                     rp_string *contents) {
+  char *unpacked = rp_arena_take(arena, size, 1);
   RP_HAVE(unpacked);
-  z_stream stream = {.next_in = (const Bytef *)contents->data,
-                     .avail_in = (uInt)contents->size,
+  z_stream stream = {.next_in = (const Bytef *)packed.data,
+                     .avail_in = (uInt)packed.size,
                      .next_out = (Bytef *)unpacked,
                      .avail_out = (uInt)size};
-  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) return RP_FAIL(RP_OUT_OF_MEMORY, "out of memory");
+  if (inflateInit2(&stream, is_raw ? -MAX_WBITS : MAX_WBITS) != Z_OK)
+    return RP_FAIL(RP_OUT_OF_MEMORY, "out of memory");
   const bool is_whole = inflate(&stream, Z_FINISH) == Z_STREAM_END;
   inflateEnd(&stream);
   RP_CHECK(is_whole, "it is damaged");
@@ -119,11 +117,15 @@ static rp_status unpack(rp_zip *zip, uint64_t size, rp_arena *arena, rp_string *
   return RP_OK;
 }
 
-static rp_status read_member(rp_zip *zip, const rp_zip_member *member, rp_arena *arena,
-                             rp_string *contents) {
-  RP_SUPPORT(!(member->flags & IS_ENCRYPTED), "it is encrypted");
-  RP_SUPPORT(member->method == STORED || member->method == DEFLATED,
-             "it is compressed by method %d, and not by Deflate", member->method);
+static rp_status unpack(rp_zip *zip, uint64_t size, rp_arena *arena, rp_string *contents) {
+  RP_SUPPORT(size <= zip->allowance,
+             "it unpacks to %llu bytes, and the limit for this file is %llu",
+             (unsigned long long)size, (unsigned long long)zip->allowance);
+  zip->allowance -= size;
+  return rp_inflate(*contents, true, (size_t)size, arena, contents);
+}
+
+static rp_status locate(const rp_zip *zip, const rp_zip_member *member, rp_string *contents) {
   const char *header = record_at(zip->bytes, member->header, HEADER_BYTES, "PK\3\4");
   RP_CHECK(header, "it is damaged");
   const uint64_t start = member->header + HEADER_BYTES + number_at(header, HEADER_NAME, 2) +
@@ -131,6 +133,20 @@ static rp_status read_member(rp_zip *zip, const rp_zip_member *member, rp_arena 
   RP_CHECK(start <= zip->bytes.size && member->packed_size <= zip->bytes.size - start,
            "it is damaged");
   *contents = (rp_string){zip->bytes.data + start, (size_t)member->packed_size};
+  return RP_OK;
+}
+
+bool rp_zip_find_stored(const rp_zip *zip, const rp_zip_member *member, rp_string *contents) {
+  return member->method == STORED && !(member->flags & IS_ENCRYPTED) &&
+         locate(zip, member, contents) == RP_OK;
+}
+
+static rp_status read_member(rp_zip *zip, const rp_zip_member *member, rp_arena *arena,
+                             rp_string *contents) {
+  RP_SUPPORT(!(member->flags & IS_ENCRYPTED), "it is encrypted");
+  RP_SUPPORT(member->method == STORED || member->method == DEFLATED,
+             "it is compressed by method %d, and not by Deflate", member->method);
+  RP_TRY(locate(zip, member, contents));
   if (member->method == DEFLATED) RP_TRY(unpack(zip, member->size, arena, contents));
   RP_CHECK(contents->size == member->size &&
                crc32_z(0, (const Bytef *)contents->data, contents->size) == member->crc,

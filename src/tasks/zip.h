@@ -31,4 +31,11 @@ const rp_zip_member *rp_zip_find(const rp_zip *zip, const char *name);
 rp_status rp_zip_read(rp_zip *zip, const rp_zip_member *member, rp_arena *arena,
                       rp_string *contents);
 
+/* Whether a member is stored as it is, and where. Its checksum is not compared. */
+bool rp_zip_find_stored(const rp_zip *zip, const rp_zip_member *member, rp_string *contents);
+
+/* Unpacks a zlib stream, or a raw Deflate one as an archive has, of at most `size` bytes. */
+rp_status rp_inflate(rp_string packed, bool is_raw, size_t size, rp_arena *arena,
+                     rp_string *contents);
+
 #endif

@@ -1,34 +1,24 @@
-/* A symbol is known by its first byte. A heap holds the pairs, some of which later merges outdate.
- */
-#include "ops/portable/utf8.h"
-#include "text/tokenizer.h"
+/* The symbols are a linked list. A heap holds the pairs, some of which later merges outdate. */
+#include "text/bpe.h"
+
+#include "base/status.h"
 
 typedef struct pair {
   float score;
+  int32_t id;
   uint32_t left, size;
 } pair;
-
-typedef struct merger {
-  const rp_sentencepiece *own;
-  rp_op_context *context;
-  rp_string text;
-  uint32_t *sizes, *previous; /* a size of 0 means that no symbol starts there */
-  bool *is_frozen;
-  rp_list heap;
-} merger;
 
 static bool goes_first(pair a, pair b) {
   return a.score != b.score ? a.score > b.score : a.left < b.left;
 }
 
-static rp_status offer_pair(merger *self, uint32_t left) {
-  const uint32_t right = left + self->sizes[left];
-  if (right == self->text.size || self->is_frozen[left] || self->is_frozen[right]) return RP_OK;
-  const uint32_t size = self->sizes[left] + self->sizes[right];
-  const int32_t id =
-      rp_trie_find(self->own->model.pieces, rp_text_between(self->text, left, left + size));
-  if (id < 0) return RP_OK;
-  const pair added = {rp_fb_float_at(self->own->model.scores, (size_t)id), left, size};
+static rp_status offer_pair(rp_bpe *self, uint32_t left) {
+  const rp_symbol *symbols = self->symbols.items;
+  if (left >= self->symbols.count || symbols[left].next == self->symbols.count) return RP_OK;
+  const rp_symbol *right = &symbols[symbols[left].next];
+  pair added = {.left = left, .size = symbols[left].size + right->size};
+  if (!self->rule(self->user, &symbols[left], right, &added.id, &added.score)) return RP_OK;
   RP_TRY(rp_list_extend(self->context, &self->heap, &added, 1, sizeof added));
   pair *heap = self->heap.items;
   size_t at = self->heap.count - 1;
@@ -51,44 +41,33 @@ static pair take_best(rp_list *list) {
   return best;
 }
 
-/* Each character is a symbol, but a user's piece is one from the start, and joins no other. */
-static void find_symbols(merger *self) {
-  for (size_t at = 0, end = 0, last = 0; at < self->text.size; last = at, at = end) {
-    rp_utf8_next(self->text, &end);
-    const rp_string rest = rp_text_between(self->text, at, self->text.size);
-    for (rp_trie_prefix piece = {0}; rp_trie_next_prefix(self->own->model.pieces, rest, &piece);) {
-      if (!self->own->is_user_defined[piece.value]) continue;
-      self->is_frozen[at] = true;
-      end = at + piece.size;
-    }
-    self->sizes[at] = (uint32_t)(end - at);
-    self->previous[at] = (uint32_t)last;
-  }
+rp_status rp_bpe_add(rp_bpe *self, int32_t id, size_t size) {
+  const uint32_t count = (uint32_t)self->symbols.count;
+  const rp_symbol *last = count ? (rp_symbol *)self->symbols.items + count - 1 : &(rp_symbol){0};
+  const rp_symbol added = {id, last->start + last->size, (uint32_t)size, count - 1, count + 1};
+  RP_SUPPORT(added.start + (uint64_t)size < INT32_MAX, "the text is too long");
+  return rp_list_extend(self->context, &self->symbols, &added, 1, sizeof added);
 }
 
-rp_status rp_merge_pairs(const rp_sentencepiece *self, rp_op_context *context, rp_string text,
-                         uint32_t **sizes) {
-  RP_SUPPORT(text.size < INT32_MAX, "the text is too long");
-  merger state = {.own = self,
-                  .context = context,
-                  .text = text,
-                  .sizes = *sizes = rp_op_allocate(context, text.size, sizeof(uint32_t)),
-                  .previous = rp_op_allocate(context, text.size + 1, sizeof(uint32_t)),
-                  .is_frozen = rp_op_allocate(context, text.size, sizeof(bool))};
-  RP_HAVE(state.sizes && state.previous && state.is_frozen);
-  find_symbols(&state);
-  for (uint32_t at = 0; at < text.size; at += state.sizes[at]) RP_TRY(offer_pair(&state, at));
-  while (state.heap.count) {
-    const pair best = take_best(&state.heap);
-    const uint32_t right = best.left + state.sizes[best.left];
-    if (right == best.left || right == text.size ||
-        right + state.sizes[right] != best.left + best.size)
+rp_status rp_bpe_merge(rp_bpe *self) {
+  rp_symbol *symbols = self->symbols.items;
+  const size_t count = self->symbols.count;
+  for (uint32_t at = 0; at < count; at++) RP_TRY(offer_pair(self, at));
+  while (self->heap.count) {
+    const pair best = take_best(&self->heap);
+    rp_symbol *left = &symbols[best.left];
+    if (!left->size || left->next == count || left->size + symbols[left->next].size != best.size)
       continue;
-    state.sizes[best.left] = best.size;
-    state.sizes[right] = 0;
-    state.previous[best.left + best.size] = best.left;
-    if (best.left) RP_TRY(offer_pair(&state, state.previous[best.left]));
-    RP_TRY(offer_pair(&state, best.left));
+    rp_symbol *right = &symbols[left->next];
+    *left = (rp_symbol){best.id, left->start, best.size, left->previous, right->next};
+    right->size = 0;
+    if (left->next < count) symbols[left->next].previous = best.left;
+    RP_TRY(offer_pair(self, left->previous));
+    RP_TRY(offer_pair(self, best.left));
+  }
+  self->symbols.count = 0;
+  for (size_t at = 0; at < count; at++) {
+    if (symbols[at].size) symbols[self->symbols.count++] = symbols[at];
   }
   return RP_OK;
 }

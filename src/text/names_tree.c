@@ -52,19 +52,13 @@ static rp_status read_item(rp_arena *arena, const cJSON *item, numbering way, rp
   return copy_name(arena, item, &name->text);
 }
 
-/* Hugging Face's tokenizer.json holds a whole pipeline, and only BERT's follows from its words. */
+/* Hugging Face's tokenizer.json has its vocabulary within its model. */
 static rp_status find_list(const cJSON *root, const cJSON **list) {
   static const char *const keys[] = {"names",       "id2label", "labels", "classes",
                                      "class_names", "label2id", "vocab",  "word_index",
                                      "categories",  NULL};
   const cJSON *model = rp_member(root, "model");
-  if (rp_member(model, "vocab")) {
-    const char *type = cJSON_GetStringValue(rp_member(model, "type"));
-    RP_SUPPORT(type ? strcmp(type, "WordPiece") == 0
-                    : rp_member(model, "max_input_chars_per_word") != NULL,
-               "of a tokenizer.json only WordPiece is read; give the SentencePiece .model file");
-    root = model;
-  }
+  if (rp_member(model, "vocab")) root = model;
   *list = first_member(root, keys, true);
   if (!*list) *list = root;
   RP_CHECK(cJSON_IsArray(*list) || cJSON_IsObject(*list), "it holds no list of names");

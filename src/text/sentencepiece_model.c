@@ -2,10 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/system.h"
+#include "format/protobuf.h"
 #include "text/text_file.h"
 #include "text/tokenizer.h"
 
-enum { VARINT = 0, FIXED64 = 1, BYTES = 2, FIXED32 = 5 };
 enum { MODEL_PIECE = 1, MODEL_TRAINER, MODEL_NORMALIZER };
 enum { PIECE_TEXT = 1, PIECE_SCORE, PIECE_TYPE };
 enum { NORMAL = 1, UNKNOWN, CONTROL, USER_DEFINED, UNUSED, BYTE };
@@ -14,44 +15,12 @@ enum { UNIGRAM = 1, BPE };
 enum { NORMALIZER_RULES = 2, NORMALIZER_PREFIX, NORMALIZER_REMOVES, NORMALIZER_ESCAPES };
 enum { UNKNOWN_PENALTY = 10 };
 
-typedef struct field {
-  uint64_t number, value;
-  rp_string bytes;
-} field;
-
-static bool read_varint(rp_string *rest, uint64_t *value) {
-  *value = 0;
-  for (int shift = 0; shift < 64 && rest->size; shift += 7) {
-    const uint8_t byte = (uint8_t)*rest->data;
-    *rest = rp_text_between(*rest, 1, rest->size);
-    *value |= (uint64_t)(byte & 0x7f) << shift;
-    if (byte < 0x80) return true;
-  }
-  return false;
-}
-
-static bool next_field(rp_string *rest, field *found) {
-  uint64_t tag;
-  if (!read_varint(rest, &tag)) return false;
-  *found = (field){.number = tag >> 3, .bytes = {"", 0}};
-  const int wire = (int)(tag & 7);
-  uint64_t size = wire == FIXED32 ? 4 : 8;
-  if (wire == VARINT) return read_varint(rest, &found->value);
-  if (wire == BYTES ? !read_varint(rest, &size) : wire != FIXED32 && wire != FIXED64) return false;
-  if (size > rest->size) return false;
-  found->bytes = rp_text_between(*rest, 0, (size_t)size);
-  *rest = rp_text_between(*rest, (size_t)size, rest->size);
-  return true;
-}
-
-#define NEXT_FIELD(rest, found) RP_CHECK(next_field(rest, found), "it is no SentencePiece model")
-
 /* The first piece's score has a tag that no text file holds. */
 bool rp_is_sentencepiece_model(rp_string contents) {
-  field piece, text;
-  return next_field(&contents, &piece) && piece.number == MODEL_PIECE &&
-         next_field(&piece.bytes, &text) && text.number == PIECE_TEXT &&
-         rp_starts_with(piece.bytes, "\x15");
+  rp_pb_field piece, text;
+  return rp_pb_next(&(rp_pb_message){contents, &(bool){false}}, &piece) &&
+         piece.number == MODEL_PIECE && rp_pb_next(&piece.content, &text) &&
+         text.number == PIECE_TEXT && rp_starts_with(piece.content.rest, "\x15");
 }
 
 typedef struct piece {
@@ -60,34 +29,30 @@ typedef struct piece {
   uint64_t type;
 } piece;
 
-static rp_status read_piece(rp_op_context *context, rp_string rest, rp_list *pieces) {
+static rp_status read_piece(rp_op_context *context, rp_pb_message in, rp_list *pieces) {
   piece found = {{"", 0}, 0, NORMAL};
-  for (field each; rest.size;) {
-    NEXT_FIELD(&rest, &each);
-    if (each.number == PIECE_TEXT) found.text = each.bytes;
-    if (each.number == PIECE_TYPE) found.type = each.value;
-    if (each.number == PIECE_SCORE && each.bytes.size == sizeof found.score)
-      memcpy(&found.score, each.bytes.data, sizeof found.score);
+  for (rp_pb_field each; rp_pb_next(&in, &each);) {
+    if (each.number == PIECE_TEXT) found.text = each.content.rest;
+    if (each.number == PIECE_TYPE) found.type = each.bits;
+    if (each.number == PIECE_SCORE) found.score = rp_pb_float(each);
   }
   RP_SUPPORT(pieces->count < RP_MOST_TOKENS, "it has more than %d pieces", RP_MOST_TOKENS);
   return rp_list_extend(context, pieces, &found, 1, sizeof found);
 }
 
-static rp_status read_trainer(rp_string rest, rp_sentencepiece *self) {
-  for (field each; rest.size;) {
-    NEXT_FIELD(&rest, &each);
-    RP_SUPPORT(each.number != TRAINER_TYPE || each.value == UNIGRAM || each.value == BPE,
+static rp_status read_trainer(rp_pb_message in, rp_sentencepiece *self) {
+  for (rp_pb_field each; rp_pb_next(&in, &each);) {
+    RP_SUPPORT(each.number != TRAINER_TYPE || each.bits == UNIGRAM || each.bits == BPE,
                "its model_type is neither unigram nor BPE");
-    RP_SUPPORT(each.number != TRAINER_SPACE_AS_SUFFIX || !each.value,
+    RP_SUPPORT(each.number != TRAINER_SPACE_AS_SUFFIX || !each.bits,
                "it has treat_whitespace_as_suffix");
-    if (each.number == TRAINER_TYPE) self->is_bpe = each.value == BPE;
-    if (each.number == TRAINER_BYTE_FALLBACK) self->has_byte_fallback = each.value;
+    if (each.number == TRAINER_TYPE) self->is_bpe = each.bits == BPE;
+    if (each.number == TRAINER_BYTE_FALLBACK) self->has_byte_fallback = each.bits;
   }
   return RP_OK;
 }
 
-/* The rules are the trie's size in bytes, the trie, and the replacements. */
-static rp_status read_rules(rp_string bytes, rp_unigram_model *model) {
+rp_status rp_read_normalization_rules(rp_string bytes, rp_unigram_model *model) {
   uint32_t size = UINT32_MAX;
   if (bytes.size >= sizeof size) memcpy(&size, bytes.data, sizeof size);
   RP_CHECK(size != UINT32_MAX && size <= bytes.size - sizeof size, "its rules are cut short");
@@ -98,14 +63,13 @@ static rp_status read_rules(rp_string bytes, rp_unigram_model *model) {
   return RP_OK;
 }
 
-static rp_status read_normalizer(rp_string rest, rp_sentencepiece *self) {
-  for (field each; rest.size;) {
-    NEXT_FIELD(&rest, &each);
-    if (each.number == NORMALIZER_RULES && each.bytes.size)
-      RP_TRY(read_rules(each.bytes, &self->model));
-    if (each.number == NORMALIZER_PREFIX) self->adds_dummy_prefix = each.value;
-    if (each.number == NORMALIZER_REMOVES) self->removes_extra_spaces = each.value;
-    if (each.number == NORMALIZER_ESCAPES) self->escapes_spaces = each.value;
+static rp_status read_normalizer(rp_pb_message in, rp_sentencepiece *self) {
+  for (rp_pb_field each; rp_pb_next(&in, &each);) {
+    if (each.number == NORMALIZER_RULES && each.content.rest.size)
+      RP_TRY(rp_read_normalization_rules(each.content.rest, &self->model));
+    if (each.number == NORMALIZER_PREFIX) self->adds_dummy_prefix = each.bits;
+    if (each.number == NORMALIZER_REMOVES) self->removes_extra_spaces = each.bits;
+    if (each.number == NORMALIZER_ESCAPES) self->escapes_spaces = each.bits;
   }
   return RP_OK;
 }
@@ -137,6 +101,32 @@ static void note_byte(const piece *each, int32_t id, rp_sentencepiece *self) {
   self->byte_ids[(uint8_t)strtoul(digits, NULL, 16)] = id;
 }
 
+static bool is_markup(const piece *each, rp_string markup) {
+  return each->type == USER_DEFINED && markup.size && each->text.size > 2 &&
+         (*each->text.data == '<' || *each->text.data == '[') && rp_find_bytes(markup, each->text);
+}
+
+static rp_status list_pieces(rp_arena *arena, rp_text_context *scratch, const rp_list *pieces,
+                             rp_tokenizer *self) {
+  rp_string *texts = rp_arena_take(arena, pieces->count, sizeof *texts);
+  uint8_t *kinds = rp_arena_take(arena, pieces->count, 1);
+  RP_HAVE(texts && kinds);
+  rp_text_context lasting = rp_text_context_in(arena);
+  rp_list added = {0};
+  for (size_t i = 0; i < pieces->count; i++) {
+    const piece *each = (const piece *)pieces->items + i;
+    texts[i] = each->text;
+    if (each->type != CONTROL && each->type != UNKNOWN && !is_markup(each, self->markup)) continue;
+    kinds[i] = RP_PIECE_SPECIAL;
+    RP_TRY(rp_list_extend(&lasting.op, &added,
+                          &(rp_added_token){each->text, (int32_t)i, .is_special = true}, 1,
+                          sizeof(rp_added_token)));
+  }
+  self->pieces = texts;
+  self->piece_kinds = kinds;
+  return rp_index_added_tokens(arena, scratch, added.items, added.count, false, &self->added);
+}
+
 static rp_status index_pieces(rp_arena *arena, rp_text_context *scratch, const rp_list *pieces,
                               rp_tokenizer *self) {
   rp_sentencepiece *own = &self->sentencepiece;
@@ -151,7 +141,7 @@ static rp_status index_pieces(rp_arena *arena, rp_text_context *scratch, const r
     is_user_defined[i] = all[i].type == USER_DEFINED;
     if (all[i].type == UNKNOWN) self->unknown = (int32_t)i;
     if (all[i].type == BYTE) note_byte(&all[i], (int32_t)i, own);
-    if (all[i].type == NORMAL || is_user_defined[i])
+    if (all[i].type == NORMAL || (is_user_defined[i] && self->piece_kinds[i] != RP_PIECE_SPECIAL))
       keys[count++] = (rp_trie_key){all[i].text, (uint32_t)i};
     if (all[i].type != NORMAL) continue;
     least = fminf(least, scores[i]);
@@ -179,11 +169,18 @@ rp_status rp_read_sentencepiece(rp_arena *arena, rp_text_context *scratch, rp_st
                                            .removes_extra_spaces = true,
                                            .escapes_spaces = true};
   rp_list pieces = {0};
-  for (field each; contents.size;) {
-    NEXT_FIELD(&contents, &each);
-    if (each.number == MODEL_PIECE) RP_TRY(read_piece(&scratch->op, each.bytes, &pieces));
-    if (each.number == MODEL_TRAINER) RP_TRY(read_trainer(each.bytes, &self->sentencepiece));
-    if (each.number == MODEL_NORMALIZER) RP_TRY(read_normalizer(each.bytes, &self->sentencepiece));
+  rp_pb_message in = {contents, &(bool){false}};
+  for (rp_pb_field each; rp_pb_next(&in, &each);) {
+    if (each.number == MODEL_PIECE) RP_TRY(read_piece(&scratch->op, each.content, &pieces));
+    if (each.number == MODEL_TRAINER) RP_TRY(read_trainer(each.content, &self->sentencepiece));
+    if (each.number == MODEL_NORMALIZER)
+      RP_TRY(read_normalizer(each.content, &self->sentencepiece));
   }
+  RP_CHECK(!*in.is_damaged, "it is no SentencePiece model");
+  const rp_sentencepiece *own = &self->sentencepiece;
+  self->decoding = (rp_decoding){.has_byte_pieces = own->has_byte_fallback,
+                                 .space = rp_string_from("▁"),
+                                 .strips_first_space = own->adds_dummy_prefix};
+  RP_TRY(list_pieces(arena, scratch, &pieces, self));
   return index_pieces(arena, scratch, &pieces, self);
 }

@@ -35,6 +35,19 @@ bool rp_read_index(const char *text, int32_t *index) {
   return number <= INT32_MAX;
 }
 
+rp_status rp_check_utf8(rp_string text) {
+  for (size_t at = 0, end = 0; at < text.size; at = end)
+    RP_CHECK(rp_utf8_next(text, &end) != RP_NOT_UTF8, "byte %zu is not UTF-8", at + 1);
+  return RP_OK;
+}
+
+rp_status rp_check_text(rp_string text) {
+  RP_CHECK(text.data || !text.size, "the text is NULL");
+  RP_CHECK(text.size <= RP_MOST_TEXT_BYTES, "the text has more than %d MB",
+           RP_MOST_TEXT_BYTES >> 20);
+  return rp_check_utf8(text);
+}
+
 rp_status rp_clean_text(rp_arena *arena, rp_string *text) {
   const rp_string given = *text;
   RP_CHECK(given.size <= RP_MOST_TEXT_BYTES, "it has more than %d bytes of text",

@@ -20,6 +20,10 @@ rp_string rp_trimmed(rp_string text);
 /* Whether the whole text is a decimal number from 0 to INT32_MAX. */
 bool rp_read_index(const char *text, int32_t *index);
 
+/* Both name the first byte that is not UTF-8. The second also fails beyond RP_MOST_TEXT_BYTES. */
+rp_status rp_check_utf8(rp_string text);
+rp_status rp_check_text(rp_string text);
+
 /* Drops a byte-order mark and the line ends at the end, and makes the other line ends "\n". Fails
  * unless it is UTF-8 without NUL, and has at most RP_MOST_TEXT_BYTES. */
 rp_status rp_clean_text(rp_arena *arena, rp_string *text);

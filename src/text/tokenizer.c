@@ -1,5 +1,6 @@
 #include "text/tokenizer.h"
 
+#include "text/hugging_face/pipeline.h"
 #include "text/names.h"
 #include "text/pattern.h"
 #include "text/text_file.h"
@@ -65,12 +66,19 @@ static rp_status read_vocabulary(rp_arena *arena, rp_text_context *scratch, cons
     return rp_build_wordpiece(arena, scratch, keys, count, self);
   }
   RP_SUPPORT(ID_OF(RP_NO_TOKEN, "Ġthe", "▁the") == RP_NO_TOKEN,
-             "it holds pieces of words without their rules; give the SentencePiece .model file");
+             "it holds pieces of words without their rules; give the tokenizer.json or the "
+             "SentencePiece .model file");
   self->first = ID_OF(RP_NO_TOKEN, "<START>");
   self->last = RP_NO_TOKEN;
   if (!self->delimiters) self->delimiters = usual_delimiters;
   rp_list visits;
   return rp_build_trie(arena, scratch, keys, count, &self->words, &visits);
+}
+
+/* A WordPiece tokenizer.json is read as a list of names, like BERT's other vocabularies. */
+static bool is_pipeline(const cJSON *root) {
+  const cJSON *model = rp_member(root, "model");
+  return rp_member(model, "vocab") && !rp_member(model, "max_input_chars_per_word");
 }
 
 static rp_status open_with(rp_arena *arena, rp_text_context *scratch, const char *file,
@@ -80,9 +88,14 @@ static rp_status open_with(rp_arena *arena, rp_text_context *scratch, const char
     self->kind = RP_SENTENCEPIECE;
     status = rp_read_sentencepiece(arena, scratch, contents, self);
   } else {
+    cJSON *root = NULL;
+    status = rp_parse_json(contents, &root);
+    const bool has_pipeline = self->kind == RP_HUGGING_FACE || is_pipeline(root);
+    if (has_pipeline && status == RP_OK) status = rp_read_pipeline(arena, scratch, root, self);
+    cJSON_Delete(root);
     rp_names names;
-    RP_TRY(rp_read_names(scratch->arena, file, contents, &names));
-    status = read_vocabulary(arena, scratch, &names, self);
+    if (!has_pipeline) RP_TRY(rp_read_names(scratch->arena, file, contents, &names));
+    if (!has_pipeline) status = read_vocabulary(arena, scratch, &names, self);
   }
   if (status != RP_OK) rp_error_prefix("%s: ", file);
   return status;
@@ -121,14 +134,48 @@ static rp_status split_words(const rp_tokenizer *self, rp_op_context *context, r
   return end_word((rp_string[RP_PATTERN_GROUPS]){{text.data + text.size, 0}}, &state);
 }
 
+int32_t rp_find_token(const rp_tokenizer *self, rp_string piece) {
+  for (int32_t id = 0; piece.size && id < self->id_count; id++) {
+    if (self->pieces[id].size == piece.size &&
+        !memcmp(self->pieces[id].data, piece.data, piece.size))
+      return id;
+  }
+  return RP_NO_TOKEN;
+}
+
+/* Text after a control token starts anew, as Llama 2 was trained. A user-defined piece is within
+ * it. */
+static rp_status split_stretch(void *user, rp_string text, const rp_added_token *before) {
+  const splitter *state = user;
+  const bool starts_text = !before || !state->tokenizer->sentencepiece.is_user_defined[before->id];
+  return rp_split_sentencepieces(state->tokenizer, state->context, text, starts_text, state->ids);
+}
+
+rp_status rp_encode_text(const rp_tokenizer *self, rp_text_context *context, rp_marked_text text,
+                         rp_list *ids) {
+  if (self->kind == RP_HUGGING_FACE) return rp_encode_by_pipeline(self, context, text, ids);
+  return rp_split_at_added_tokens(&self->added, &context->op, text, ids, split_stretch,
+                                  &(splitter){self, &context->op, ids, NULL});
+}
+
+static rp_status split_text(const rp_tokenizer *self, rp_text_context *context, rp_string text,
+                            size_t enough, rp_list *ids) {
+  if (self->kind == RP_WORDS) return split_words(self, &context->op, text, ids);
+  if (self->kind == RP_WORDPIECE) return rp_split_wordpieces(self, &context->op, text, enough, ids);
+  if (self->kind == RP_SENTENCEPIECE)
+    return rp_split_sentencepieces(self, &context->op, text, true, ids);
+  bool *marks = rp_op_allocate(&context->op, text.size, sizeof *marks);
+  RP_HAVE(marks);
+  memset(marks, true, text.size);
+  return rp_encode_text(self, context, (rp_marked_text){text, marks}, ids);
+}
+
 rp_status rp_tokenize(const rp_tokenizer *self, rp_arena *scratch, rp_string text, size_t most,
                       rp_tokens *tokens) {
   rp_text_context context = rp_text_context_in(scratch);
   rp_list ids = {0};
   if (self->first != RP_NO_TOKEN) RP_TRY(rp_list_add_int32(&context.op, &ids, self->first));
-  RP_TRY(self->kind == RP_WORDS       ? split_words(self, &context.op, text, &ids)
-         : self->kind == RP_WORDPIECE ? rp_split_wordpieces(self, &context.op, text, most, &ids)
-                                      : rp_split_sentencepieces(self, &context.op, text, &ids));
+  RP_TRY(split_text(self, &context, text, most, &ids));
   const size_t room = most - (self->last != RP_NO_TOKEN);
   const bool is_cut = ids.count > room;
   ids.count = RP_MIN(ids.count, room);

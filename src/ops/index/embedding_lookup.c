@@ -104,6 +104,11 @@ static rp_status invoke(rp_op_context *context) {
   return RP_OK;
 }
 
+static rp_meaning describe(const rp_op_context *context) {
+  (void)context;
+  return (rp_meaning){RP_MEANS_LOOKUP, RP_UNBOUNDED, .indices = IDS};
+}
+
 const rp_operator rp_op_embedding_lookup = {
     .op = {.name = "EMBEDDING_LOOKUP",
            .inputs = "ids; table",
@@ -113,6 +118,7 @@ const rp_operator rp_op_embedding_lookup = {
            .infer = infer,
            .invoke = invoke},
     .prepare = rp_prepare_slices,
+    .describe = describe,
     .types = RP_DATA_TYPES,
     .typed_input = TABLE,
     .flags = RP_OP_CHECKS_EMPTY | RP_OP_FUSES_DEQUANTIZATION,

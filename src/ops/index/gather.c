@@ -77,6 +77,8 @@ static rp_meaning describe(const rp_op_context *context) {
                  context->outputs[0]->shape.rank == context->inputs[PARAMS]->shape.rank;
   for (size_t i = 0; repeats && i < sizes->picks; i++)
     repeats = rp_integer_at(indices, i) == (int64_t)(i / (sizes->picks / sizes->length));
+  if (!indices->is_constant && sizes->batches == 1 && sizes->outer == 1)
+    return (rp_meaning){RP_MEANS_LOOKUP, RP_UNBOUNDED, .indices = INDICES};
   return (rp_meaning){.kind = repeats ? RP_MEANS_INTERLEAVING : RP_MEANS_OTHER};
 }
 

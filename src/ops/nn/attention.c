@@ -218,6 +218,7 @@ static void run_task(const void *opaque, size_t number, size_t thread) {
 }
 
 void rp_attention_run(const rp_op_context *context, const rp_attention *self) {
+  if (self->finds_open_keys) rp_list_open_keys(context, self);
   if (is_a_step(self)) {
     rp_run_attention_step(context, self);
     return;
@@ -235,9 +236,14 @@ static rp_status invoke(rp_op_context *context) {
   return RP_OK;
 }
 
+static const rp_operator fused = {
+    .op = {.name = "BATCH_MATMUL", .state_size = sizeof(rp_attention), .invoke = invoke},
+    .prepare = prepare};
+
 rp_status rp_replace_with_attention(rp_node *node, const rp_attention *attention) {
-  static const rp_operator op = {
-      .op = {.name = "BATCH_MATMUL", .state_size = sizeof(rp_attention), .invoke = invoke},
-      .prepare = prepare};
-  return rp_node_replace(node, &op, attention);
+  return rp_node_replace(node, &fused, attention);
+}
+
+const rp_attention *rp_attention_in(const rp_node *node) {
+  return node->op == &fused ? node->context.state : NULL;
 }

@@ -12,4 +12,7 @@ void rp_attention_run(const rp_op_context *context, const rp_attention *self);
 /* For rewrites: makes a node, whose output shape is known, compute this from its inputs. */
 rp_status rp_replace_with_attention(rp_node *node, const rp_attention *attention);
 
+/* What such a node computes; NULL for any other. */
+const rp_attention *rp_attention_in(const rp_node *node);
+
 #endif

@@ -30,13 +30,23 @@ rp_key_table rp_key_table_of(const rp_heads *heads, int input) {
       view->row_stride, view->column_stride};
 }
 
+void rp_list_open_keys(const rp_op_context *context, const rp_attention *attention) {
+  const rp_heads first = rp_heads_of(context, attention, 0, 1);
+  for (size_t query = 0; query < attention->queries; query++) {
+    rp_interval *open = &attention->open_keys[query];
+    first.kernels->find_open_keys(mask_row(&first, 0, query, 0), attention->keys, &open->first,
+                                  &open->end);
+  }
+}
+
 rp_interval rp_find_open_keys(const rp_heads *heads, rp_interval queries) {
   const rp_attention *of = heads->of;
   if (!of->has_mask || of->is_exact) return (rp_interval){0, of->keys};
   rp_interval all = {0}, open;
   const void *seen = NULL;
   for (size_t query = queries.first; query < queries.end; query++) {
-    for (size_t head = 0; head < heads->count; head++) {
+    if (of->open_keys) all = rp_interval_join(all, of->open_keys[query]);
+    for (size_t head = 0; !of->open_keys && head < heads->count; head++) {
       const rp_mask_row mask = mask_row(heads, head, query, 0);
       if (mask.data == seen) continue;
       seen = mask.data;

@@ -34,6 +34,9 @@ size_t rp_head_offset(const rp_head_view *view, size_t head);
 /* The first head's. */
 rp_key_table rp_key_table_of(const rp_heads *heads, int input);
 
+/* Fills in `open_keys`. */
+void rp_list_open_keys(const rp_op_context *context, const rp_attention *attention);
+
 /* The keys that must be read for these queries. There is at least one. */
 rp_interval rp_find_open_keys(const rp_heads *heads, rp_interval queries);
 

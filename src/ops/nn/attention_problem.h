@@ -34,6 +34,10 @@ typedef struct rp_attention {
   /* It gives the very bits of the separate operators. Otherwise it may add and scale in another
    * order, and does not read the keys that the mask closes at either end if they get no weight. */
   bool is_exact;
+  /* If all heads have one mask, this may hold each query's open keys. Nodes share it, and the first
+   * of them fills it in each call. */
+  rp_interval *open_keys;
+  bool finds_open_keys;
   struct rp_attention_plan {
     size_t block_queries, parts;
     bool is_shared, copies_keys, copies_values;

@@ -163,7 +163,12 @@ static rp_status lower(rp_op_context *context, struct rp_lowering *into) {
 static rp_status invoke(rp_op_context *context) {
   const fully_connected *self = context->state;
   if (self->is_shuffled) memset(context->outputs[1]->data, 0, context->outputs[1]->bytes);
-  rp_gemm_run(context, self->plan, rp_layer_call(context));
+  const rp_node *node = rp_node_of(context);
+  rp_gemm_call call = rp_layer_call(context);
+  if (rp_needed_rows(node))
+    call.rows = rp_items_of_rows(context, (rp_interval){0, rp_needed_rows(node)}, self->rows).end;
+  rp_gemm_run(context, self->plan, call);
+  rp_clear_unneeded_rows(node);
   return RP_OK;
 }
 

@@ -49,7 +49,9 @@ static rp_status clear_paths(rp_unigram *e, size_t count) {
 }
 
 /* If the scores are equal, the earlier path is kept. */
-static void keep_better(rp_unigram_path *best, rp_unigram_path other) {
+static void keep_better(const rp_unigram_model *model, rp_unigram_path *best,
+                        rp_unigram_path other) {
+  if (!model->exact_scores) other.score = (float)other.score;
   if (best->piece_size == 0 || other.score > best->score) *best = other;
 }
 
@@ -63,16 +65,19 @@ rp_status rp_unigram_find_paths(rp_unigram *e, rp_string text) {
       size_t end = at + !model->scores_unknown_characters;
       if (end == at) rp_utf8_next(text, &end);
       const uint32_t run = here.piece == model->unknown_id ? here.piece_size : 0;
-      keep_better(&e->paths[end], (rp_unigram_path){here.score + model->unknown_score,
-                                                    model->unknown_id, run + (uint32_t)(end - at)});
+      keep_better(model, &e->paths[end],
+                  (rp_unigram_path){here.score + model->unknown_score, model->unknown_id,
+                                    run + (uint32_t)(end - at)});
     }
     rp_trie_prefix piece = {0};
     while (rp_trie_next_prefix(model->pieces, rp_text_between(text, at, text.size), &piece)) {
       RP_OP_CHECK(e->context, piece.value < model->scores.count,
                   "the tokenizer model has a piece %u, but %zu scores", piece.value,
                   model->scores.count);
-      const float score = here.score + rp_fb_float_at(model->scores, piece.value);
-      keep_better(&e->paths[at + piece.size],
+      const double score =
+          here.score + (model->exact_scores ? model->exact_scores[piece.value]
+                                            : rp_fb_float_at(model->scores, piece.value));
+      keep_better(model, &e->paths[at + piece.size],
                   (rp_unigram_path){score, (int32_t)piece.value, (uint32_t)piece.size});
     }
   }

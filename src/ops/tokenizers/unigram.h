@@ -8,16 +8,18 @@
 typedef struct rp_unigram_model {
   rp_trie pieces; /* a value is an index into the scores */
   rp_fb_vector scores;
+  /* If this is not NULL it has the scores, and they are added in doubles, as Hugging Face does. */
+  const double *exact_scores;
   rp_trie rules; /* a value is the offset of a replacement, which ends in NUL */
   rp_fb_vector replacements;
   int32_t unknown_id; /* negative if there is none */
-  float unknown_score;
+  double unknown_score;
   bool scores_unknown_characters; /* as SentencePiece does; the operator scores their bytes */
 } rp_unigram_model;
 
 /* The best way found to cover the text up to some byte, and its last piece. */
 typedef struct rp_unigram_path {
-  float score;
+  double score;
   int32_t piece;
   uint32_t piece_size; /* 0 if there is no way yet */
 } rp_unigram_path;

@@ -88,7 +88,7 @@ static rp_status open_tokenizer(rp_task *task, const rp_port *port) {
       (rp_tokenizer){.kind = port->metadata.tokenizer, .delimiters = port->metadata.delimiters};
   RP_TRY(rp_tokenizer_open(&task->memory, name, contents, tokenizer));
   if (is_given) RP_TRY(check_size(task, port, name, tokenizer));
-  if (!port->metadata.tokenizer && tokenizer->kind != RP_SENTENCEPIECE)
+  if (!port->metadata.tokenizer && !tokenizer->pieces)
     rp_note(settings, "the model does not say how to split text; assuming %s",
             tokenizer->kind == RP_WORDPIECE ? "BERT's word pieces" : "words");
   task->tokenizer = tokenizer;
