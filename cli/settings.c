@@ -5,7 +5,7 @@
 
 #include "option_values.h"
 
-enum { MOST_THREADS = 256, MOST_RUNS = 100 * 1000 * 1000, HIGHEST_RATE = 768000 };
+enum { MOST_THREADS = 256, CHAT_THREADS = 4, MOST_RUNS = 100 * 1000 * 1000, HIGHEST_RATE = 768000 };
 
 enum { LANGUAGE = CHAT_OPTIONS | TOKEN_BENCH_OPTIONS };
 
@@ -24,7 +24,7 @@ static const option options[] = {
          "use this signature instead of the main graph"),
     PLAIN(MODEL_OPTIONS | LANGUAGE, "--ops", "PATH", read_repeated, AT(plugins),
           "load a plug-in with custom operators; may be repeated"),
-    COUNT(RUNNING_OPTIONS, "--threads", threads, 1, MOST_THREADS, "use N threads (default 1)"),
+    COUNT(RUNNING_OPTIONS, "--threads", threads, 1, MOST_THREADS, "use N threads (default 1, and 4 in a chat)"),
     PLAIN(RUNNING_OPTIONS, "--backend", "NAME", read_backend, AT(backend),
           "run on cpu, opencl or opencl-only"),
     FLAG(RUNNING_OPTIONS, "--float16", allows_float16,
@@ -184,7 +184,7 @@ static exit_code reconcile(settings *chosen, unsigned allowed) {
   if (chosen->is_raw && chosen->kind) return FAIL(BAD_USAGE, "give --raw or --kind, not both");
   if (chosen->is_raw || !(allowed & RESULT_OPTIONS)) chosen->kind = RP_KIND_TENSOR;
   chosen->guesses = !(allowed & (RESULT_OPTIONS | COMPARE_OPTIONS));
-  if (chosen->threads < 1) chosen->threads = 1;
+  if (chosen->threads < 1) chosen->threads = allowed & CHAT_OPTIONS ? CHAT_THREADS : 1;
   if (chosen->uses_gpu && !chosen->backend) chosen->backend = RP_BACKEND_OPENCL;
   return SUCCESS;
 }

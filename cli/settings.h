@@ -40,7 +40,7 @@ typedef struct settings {
 
   const char *signature;
   word_list plugins;
-  int threads; /* 1 if not given */
+  int threads; /* has its default if it is not given */
   rp_backend_choice backend;
   bool allows_float16;
   const char *weight_cache;

@@ -1,6 +1,6 @@
 # The two WebAssembly modules of the npm package, each with the script that starts it.
 
-add_library(glue OBJECT glue.c task_glue.c)
+add_library(glue OBJECT glue.c chat_glue.c task_glue.c)
 target_link_libraries(glue PRIVATE redpoll_internals task_dependencies)
 
 # The functions that src/native.ts declares.

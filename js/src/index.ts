@@ -14,7 +14,9 @@ import { readSource, type Source } from "./source.js";
 import type { Tensor, Value } from "./values.js";
 
 export type { Answer, Kind, Pixels, Point, Result } from "./answers.js";
+export { type Chat, type ChatOptions, chat } from "./chat.js";
 export { RedpollError, UnsupportedError } from "./errors.js";
+export type { Message, Prompt, Reply, ReplyOptions, Step } from "./reply.js";
 export {
   type NameList,
   type Picture,

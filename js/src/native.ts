@@ -62,6 +62,29 @@ export interface Exports {
   _js_answers(task: number): number;
   _js_answer_arrays(task: number, index: number): number;
   _rp_similarity(first: number, second: number, length: number): number;
+  _js_open_llm(
+    bytes: number,
+    size: number,
+    limits: number,
+    threads: number,
+    contextLength: number,
+    template: number,
+    llm: number,
+  ): number;
+  _js_start_reply(
+    llm: number,
+    kind: number,
+    prompt: number,
+    count: number,
+    stops: number,
+    stopCount: number,
+    variables: number,
+    numbers: number,
+  ): number;
+  _js_reply(): number;
+  _rp_llm_context_length(llm: number): number;
+  _rp_llm_next(llm: number): number;
+  _rp_llm_cancel(llm: number): void;
   wasmMemory: WebAssembly.Memory;
   PThread?: { terminateAllThreads(): void };
 }

@@ -4,9 +4,12 @@
 >>> scores = model(picture)
 >>> for box in redpoll.task("yolo11n.tflite")("street.jpg"):
 ...     print(box.label, box.score, box.box)
+>>> print(redpoll.chat("model.litertlm").send("Why do birds fly south?"))
 """
 
 from ._answers import Answer, Result
+from ._chat import Chat, chat
+from ._language import LanguageModel, Reply, Step
 from ._library import Error, UnsupportedError
 from ._locations import include_dir, library_dir, tflite_library
 from ._model import Model, load
@@ -19,13 +22,18 @@ __version__: str = _version()
 __all__ = [
     "Answer",
     "Assumption",
+    "Chat",
     "Error",
     "Interpreter",
+    "LanguageModel",
     "Model",
+    "Reply",
     "Result",
+    "Step",
     "Task",
     "TensorInfo",
     "UnsupportedError",
+    "chat",
     "include_dir",
     "library_dir",
     "load",
@@ -35,6 +43,6 @@ __all__ = [
 ]
 
 # Tracebacks and pickles name these, and should not name a private module.
-for _public in (Answer, Assumption, Error, Model, Result, Task, TensorInfo, UnsupportedError):
-    _public.__module__ = __name__
-load.__module__ = task.__module__ = __name__
+for _public in [globals()[name] for name in __all__]:
+    if _public.__module__.startswith(f"{__name__}._"):
+        _public.__module__ = __name__

@@ -1,4 +1,4 @@
-"""The `redpoll` command, which is a native program within the package."""
+"""The `redpoll` command, which but for `serve` is a native program within the package."""
 
 import os
 import signal
@@ -9,6 +9,10 @@ from ._locations import program
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["serve"]:
+        from ._serve import command
+
+        sys.exit(command.main(sys.argv[2:]))
     # By its path and not with -m, which would import from the user's working folder.
     helper = os.path.join(os.path.dirname(os.path.abspath(__file__)), "_media_helper.py")
     os.environ["REDPOLL_MEDIA_HELPER"] = f"{sys.executable}\n{helper}"

@@ -52,13 +52,13 @@ def converse(model: Any, tokenizer: Any, questions: list[str], most: int) -> lis
             attention_mask=torch.ones(1, len(prompt)),
             do_sample=False,
             max_new_tokens=most,
-            output_logits=True,
+            output_scores=True,
             return_dict_in_generate=True,
         )
         tokens = made.sequences[0, len(prompt) :].tolist()
         reply = tokenizer.decode(tokens, skip_special_tokens=True)
         messages.append({"role": "assistant", "content": reply})
-        scores = [round(each.log_softmax(-1).max().item(), 5) for each in made.logits]
+        scores = [round(each.log_softmax(-1).max().item(), 5) for each in made.scores]
         turns.append(
             {"user": question, "prompt": prompt, "tokens": tokens, "text": reply, "scores": scores}
         )

@@ -42,7 +42,11 @@ class Network(NamedTuple):
 NETWORKS = {
     "llama": Network("llama", {}, {"prefill_lengths": [8, 32]}),
     "gemma3": Network("gemma3_text", SLIDING, {"externalize_embedder": True}),
-    "gemma3_ring": Network("gemma3_text", SLIDING, {"sliding_window_ring_buffer_size": 32, "apply_gpu_composites": True}),
+    "gemma3_ring": Network(
+        "gemma3_text",
+        SLIDING,
+        {"sliding_window_ring_buffer_size": 32, "apply_gpu_composites": True},
+    ),
     "gemma4": Network(
         "gemma4",
         {
@@ -118,6 +122,8 @@ def save(name: str, folder: str) -> dict[str, Any]:
         for weights in model.parameters():
             steps = torch.randint(-1, 2, weights.shape)
             weights.copy_(steps / 4 if weights.dim() > 1 else 0.75 + steps / 4)
+    # A recurrent export takes this token for padding even when it has made it itself.
+    model.generation_config.suppress_tokens = [0]
     model.save_pretrained(folder)
     make_tokenizer().save_pretrained(folder)
     return EXPORT | network.export

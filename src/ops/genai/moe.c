@@ -98,7 +98,6 @@ static rp_status prepare_layer(rp_op_context *context, int layer, size_t scratch
                   output = {RP_FLOAT32, .shape = {2, {(int32_t)self->tokens, columns}}};
   rp_gemm_problem problem = rp_matmul_problem(&input, self->tokens, matrix, &output);
   problem.is_fully_connected = true;
-  problem.has_real_weights = self->is_int8;
   problem.weights.channels = (size_t)depth;
   problem.weights.column_stride = (ptrdiff_t)self->experts * depth;
   for (size_t expert = 0; expert < self->experts; expert++) {
@@ -193,7 +192,5 @@ const rp_operator rp_op_moe = {
          .invoke = invoke},
     .prepare = prepare,
     .types = RP_T(FLOAT32),
-    .notes =
-        "The experts' matrices are float32, or int8 with their scales as further inputs. Both "
-        "multiply in float32.",
+    .notes = "The experts' matrices are float32, or int8 with their scales as further inputs. Those multiply in dynamic range.",
 };
