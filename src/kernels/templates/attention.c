@@ -113,38 +113,85 @@ static void gemv(const rp_gemv_batch *restrict job) {
   for (size_t k = spread * STREAMS; k < each->depth; k++) gemv_terms(job, k, 0, 1);
 }
 
-RP_INLINE void add_products(vf *parts, const float *left, const float *const *right, size_t offset,
-                            size_t n) {
-  const vf factor = vf_load_n(left, n);
+/* A tile of dot products. Grouped heads mostly come in threes or fours. */
+enum { DOT_ROWS = VECTOR_REGISTERS / 8 + 1, DOT_COLUMNS = 4, LINE_FLOATS = 16, AHEAD_FLOATS = 256 };
+
+typedef struct dot_tile {
+  const float *left, *right[DOT_COLUMNS];
+  size_t left_stride;
+  size_t ahead; /* in bytes, to columns that are read later; they may be outside the matrix */
+} dot_tile;
+
+RP_INLINE void add_products(vf *parts, const dot_tile *tile, size_t rows, size_t i, size_t n) {
+  vf factors[DOT_ROWS];
   RP_UNROLL
-  for (size_t s = 0; s < LANES; s++)
-    parts[s] = vf_fma(factor, vf_load_n(right[s] + offset, n), parts[s]);
+  for (size_t r = 0; r < rows; r++)
+    factors[r] = vf_load_n(tile->left + r * tile->left_stride + i, n);
+  RP_UNROLL
+  for (size_t c = 0; c < DOT_COLUMNS; c++) {
+    const vf column = vf_in_register(vf_load_n(tile->right[c] + i, n));
+    RP_UNROLL
+    for (size_t r = 0; r < rows; r++)
+      parts[r * DOT_COLUMNS + c] = vf_fma(factors[r], column, parts[r * DOT_COLUMNS + c]);
+  }
 }
 
-/* Each lane has a stream. Those beyond the last column repeat it. */
+/* Sets sums[row * DOT_COLUMNS + column]. */
+RP_INLINE void multiply_tile(const dot_tile *tile, size_t rows, size_t depth, float *sums) {
+  vf parts[DOT_ROWS * DOT_COLUMNS + LANES];
+  const size_t count = rp_round_up(rows * DOT_COLUMNS, LANES);
+  RP_UNROLL
+  for (size_t i = 0; i < count; i++) parts[i] = vf_splat(0);
+  size_t k = 0;
+  for (; k + LINE_FLOATS <= depth; k += LINE_FLOATS) {
+    RP_UNROLL
+    for (size_t c = 0; c < DOT_COLUMNS; c++) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+      __builtin_prefetch((const void *)((uintptr_t)(tile->right[c] + k) + tile->ahead));
+    RP_UNROLL
+    for (size_t i = 0; i < LINE_FLOATS; i += LANES) add_products(parts, tile, rows, k + i, LANES);
+  }
+  OVER_ARRAY(depth - k, add_products(parts, tile, rows, k + i, n););
+  RP_UNROLL
+  for (size_t i = 0; i < count; i += LANES)
+    vf_store(sums + i, merge_across(RP_FOLD_SUM, parts + i));
+}
+
+RP_INLINE void multiply_rows(const dot_tile *tile, size_t rows, const rp_matmul *each,
+                             float *output, const size_t *columns) {
+  float sums[DOT_ROWS * DOT_COLUMNS + LANES];
+  multiply_tile(tile, rows, each->depth, sums);
+  RP_UNROLL
+  for (size_t r = 0; r < rows; r++) {
+    RP_UNROLL
+    for (size_t c = 0; c < DOT_COLUMNS; c++)
+      output[r * each->output_stride + columns[c]] = sums[r * DOT_COLUMNS + c];
+  }
+}
+
+/* Each column of a tile is in a stream of its own, and those beyond the last one repeat it. Values
+ * whose last axis is time come in short runs that lie far apart, which the hardware does not
+ * prefetch. */
 static void gemv_transposed(const rp_gemv_batch *restrict job) {
   const rp_matmul each = job->first;
-  const size_t spread = rp_divide_up(each.columns, LANES);
+  const size_t spread = rp_divide_up(each.columns, DOT_COLUMNS);
+  dot_tile tile = {.left_stride = each.left_stride,
+                   .ahead = rp_divide_up(AHEAD_FLOATS, each.depth * job->heads) *
+                            each.right_stride * sizeof(float)};
   for (size_t first = 0; first < spread; first++) {
-    size_t columns[LANES];
-    const float *right[LANES], *left = each.left;
-    RP_UNROLL
-    for (size_t s = 0; s < LANES; s++) {
-      columns[s] = RP_MIN(first + s * spread, each.columns - 1);
-      right[s] = each.right + columns[s] * each.right_stride;
-    }
-    float *output = each.output;
-    for (size_t head = 0, offset = 0; head < job->heads; head++, offset += job->head_stride) {
-      for (size_t row = 0; row < each.rows;
-           row++, left += each.left_stride, output += each.output_stride) {
-        vf parts[LANES];
+    for (size_t head = 0; head < job->heads; head++) {
+      size_t columns[DOT_COLUMNS];
+      RP_UNROLL
+      for (size_t c = 0; c < DOT_COLUMNS; c++) {
+        columns[c] = RP_MIN(first + c * spread, each.columns - 1);
+        tile.right[c] = each.right + head * job->head_stride + columns[c] * each.right_stride;
+      }
+      for (size_t row = head * each.rows, end = row + each.rows; row < end; row += DOT_ROWS) {
+        tile.left = each.left + row * each.left_stride;
         RP_UNROLL
-        for (size_t s = 0; s < LANES; s++) parts[s] = vf_splat(0);
-        OVER_ARRAY(each.depth, add_products(parts, left + i, right, offset + i, n););
-        float sums[LANES];
-        vf_store(sums, merge_across(RP_FOLD_SUM, parts));
-        RP_UNROLL
-        for (size_t s = 0; s < LANES; s++) output[columns[s]] = sums[s];
+        for (size_t rows = 1; rows <= DOT_ROWS; rows++) {
+          if (rows == RP_MIN(DOT_ROWS, end - row))
+            multiply_rows(&tile, rows, &each, each.output + row * each.output_stride, columns);
+        }
       }
     }
   }

@@ -11,6 +11,9 @@
 enum { LEAST_TASK_BYTES = 48 * 1024, TASK_BYTES = 192 * 1024, MOST_PARTS = 16 };
 /* The caller takes the first part, and reads this much before another thread is under way. */
 enum { HEAD_START_BYTES = 32 * 1024 };
+/* Where time is the values' last axis, each part reads a run of every row. A run of fewer keys than
+ * this takes as long to read. */
+enum { LEAST_RUN = 256 };
 
 typedef struct job {
   const rp_op_context *context;
@@ -42,7 +45,8 @@ static size_t bytes_read(const rp_attention *self, size_t keys) {
 static size_t count_parts(const rp_attention *self, size_t keys) {
   size_t parts = 1, tasks = self->heads / bundle_heads(self);
   for (size_t bytes = bytes_read(self, keys) / tasks;
-       bytes / 2 >= LEAST_TASK_BYTES && tasks < MOST_PARTS && (bytes > TASK_BYTES || tasks % 2);
+       bytes / 2 >= LEAST_TASK_BYTES && tasks < MOST_PARTS && (bytes > TASK_BYTES || tasks % 2) &&
+       (self->views[RP_VALUES].row_stride != 1 || tasks == 1 || keys / parts >= 2 * LEAST_RUN);
        bytes /= 2, tasks *= 2)
     parts *= 2;
   return parts;
