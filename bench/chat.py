@@ -76,18 +76,18 @@ def time_redpoll(bundle: Path, threads: int) -> Figures:
     text, memory = run(
         REDPOLL, "bench", *common, "--prefill", PREFILL, "--decode", DECODE, "--json"
     )
-    rates = (json.loads(text)[f"{phase}_tokens_per_second"] for phase in ("prefill", "decode"))
+    prefill, decode = (json.loads(text)[f"{x}_tokens_per_second"] for x in ("prefill", "decode"))
     first = seconds_to_first_text(REDPOLL, "chat", *common, "--raw", "--prompt", PROMPT)
-    return Figures(*rates, first_token=first, memory=memory)
+    return Figures(prefill, decode, first, memory)
 
 
 def time_litert_lm(bundle: Path, threads: int) -> Figures:
     """It keeps its packed weights in a file beside the bundle, which Redpoll here does not."""
     common = bundle, "--cpu-thread-count", threads
     text, memory = run(LITERT_LM, "benchmark", *common, "-p", PREFILL, "-d", DECODE)
-    rates = map(float, re.findall(r"speed: +([\d.]+)", text))
+    prefill, decode = map(float, re.findall(r"speed: +([\d.]+)", text))
     first = seconds_to_first_text(LITERT_LM, "run", *common, "--no-template", "--prompt", PROMPT)
-    return Figures(*rates, first_token=first, memory=memory)
+    return Figures(prefill, decode, first, memory)
 
 
 def time_llama(program: Path, model: Path, threads: int) -> Figures:

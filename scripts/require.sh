@@ -148,9 +148,9 @@ download_musl() (
 download_samples() {
   local folder=build/samples pip=(build/venv/bin/pip --quiet --disable-pip-version-check)
   [[ ! -d $folder/reference ]] || return 0
-  echo "Downloading with pip into $folder: mediapipe ultralytics"
+  echo "Downloading with pip into $folder: mediapipe ultralytics trl"
   "${pip[@]}" download --no-deps --dest $folder --only-binary :all: --python-version 3.11 \
-    --platform manylinux2014_x86_64 mediapipe==0.10.14 ultralytics==8.4.190
+    --platform manylinux2014_x86_64 mediapipe==0.10.14 ultralytics==8.4.190 trl==1.21.0
   "${pip[@]}" install --no-deps --no-compile --target $folder/reference mediapipe==1.5.0 certifi absl-py==2.5.1
 }
 

@@ -30,9 +30,9 @@ class Step(NamedTuple):
 class LanguageModel:
     """The model of a .litertlm or a .task bundle: a path, its contents, or a repository's name.
 
-    `context_length` caps the tokens of a prompt and its reply. `chat_template` is Jinja's source, in
-    place of the bundle's. From `threads` on, the options are those of `load`. Any thread may use
-    it, but it makes one reply at a time.
+    `context_length` caps the tokens of a prompt and its reply. `chat_template` is Jinja's source,
+    in place of the bundle's. From `threads` on, the options are those of `load`. Any thread may
+    use it, but it makes one reply at a time.
     """
 
     def __init__(

@@ -35,9 +35,11 @@ static bool is_space_at(rp_string text, size_t at) {
 }
 
 static bool is_in_word_at(rp_string text, size_t at) {
-  const utf8proc_category_t kind = utf8proc_category(rp_utf8_next(text, &at));
+  enum { NON_JOINER = 0x200C, JOINER };
+  const int32_t code = rp_utf8_next(text, &at);
+  const utf8proc_category_t kind = utf8proc_category(code);
   return (kind >= UTF8PROC_CATEGORY_LU && kind <= UTF8PROC_CATEGORY_NL) ||
-         kind == UTF8PROC_CATEGORY_PC;
+         kind == UTF8PROC_CATEGORY_PC || code == NON_JOINER || code == JOINER;
 }
 
 static const rp_added_token *token_at(const rp_added_tokens *added, rp_marked_text text,

@@ -6,16 +6,53 @@
 
 enum { MOST_DEPTH = 32 };
 
+static const char escaped_null[] = "\\u0000", modified_null[] = "\xC0\x80";
+
+/* Gives the text's size if there is none. */
+static size_t find_escaped_null(rp_string text, size_t at) {
+  for (; at < text.size; at += 1 + (text.data[at] == '\\')) {
+    if (text.data[at] == '\\' && rp_starts_with(rp_text_between(text, at, text.size), escaped_null))
+      return at;
+  }
+  return text.size;
+}
+
 rp_status rp_parse_json(rp_string text, cJSON **root) {
   const char *end = text.data;
   *root = cJSON_ParseWithLengthOpts(text.data, text.size, &end, false);
   size_t at = (size_t)(end - text.data), line = 1;
   while (*root && at < text.size && (uint8_t)text.data[at] <= ' ') at++;
-  if (*root && at == text.size) return RP_OK;
+  const bool is_json = *root && at == text.size;
+  if (is_json && (at = find_escaped_null(text, 0)) == text.size) return RP_OK;
   cJSON_Delete(*root);
   *root = NULL;
   for (size_t i = 0; i < at; i++) line += text.data[i] == '\n';
-  return RP_FAIL(RP_INVALID, "line %zu is not JSON", line);
+  return RP_FAIL(RP_INVALID, "line %zu %s", line, is_json ? "has a null character" : "is not JSON");
+}
+
+rp_status rp_modify_nulls(rp_op_context *context, rp_string *json) {
+  rp_list copy = {0};
+  size_t start = 0;
+  for (size_t at; (at = find_escaped_null(*json, start)) < json->size;
+       start = at + strlen(escaped_null)) {
+    RP_TRY(rp_bytes_append(context, &copy, rp_text_between(*json, start, at)));
+    RP_TRY(rp_bytes_append(context, &copy, rp_string_from(modified_null)));
+  }
+  if (!start) return RP_OK;
+  RP_TRY(rp_bytes_append(context, &copy, rp_text_between(*json, start, json->size)));
+  *json = rp_bytes_since(&copy, 0);
+  return RP_OK;
+}
+
+size_t rp_restore_nulls(char *text, size_t size) {
+  size_t kept = 0;
+  for (size_t at = 0; at < size; at++) {
+    const bool is_null =
+        text[at] == modified_null[0] && at + 1 < size && text[at + 1] == modified_null[1];
+    text[kept++] = (char)(is_null ? 0 : text[at]);
+    at += is_null;
+  }
+  return kept;
 }
 
 typedef struct builder {

@@ -5,8 +5,15 @@
 #include <cJSON.h>
 
 #include "base/status.h"
+#include "ops/portable/portable.h"
 
+/* It refuses \u0000, at which cJSON would end a string. */
 rp_status rp_parse_json(rp_string text, cJSON **root);
+
+/* For JSON that may have that character: the first spells it as in Modified UTF-8, and the second
+ * undoes that in a string of the tree, and returns the new size. */
+rp_status rp_modify_nulls(rp_op_context *context, rp_string *json);
+size_t rp_restore_nulls(char *text, size_t size);
 
 /* Every scalar becomes a string, and an alias null. A Python literal of dicts and lists is YAML. */
 rp_status rp_parse_yaml(rp_string text, cJSON **root);

@@ -78,7 +78,9 @@ static rp_status read_vocabulary(rp_arena *arena, rp_text_context *scratch, cons
 /* A WordPiece tokenizer.json is read as a list of names, like BERT's other vocabularies. */
 static bool is_pipeline(const cJSON *root) {
   const cJSON *model = rp_member(root, "model");
-  return rp_member(model, "vocab") && !rp_member(model, "max_input_chars_per_word");
+  const char *type = cJSON_GetStringValue(rp_member(model, "type"));
+  return rp_member(model, "vocab") &&
+         (type ? strcmp(type, "WordPiece") != 0 : !rp_member(model, "max_input_chars_per_word"));
 }
 
 static rp_status open_with(rp_arena *arena, rp_text_context *scratch, const char *file,
@@ -89,7 +91,9 @@ static rp_status open_with(rp_arena *arena, rp_text_context *scratch, const char
     status = rp_read_sentencepiece(arena, scratch, contents, self);
   } else {
     cJSON *root = NULL;
-    status = rp_parse_json(contents, &root);
+    rp_string json = contents;
+    RP_TRY(rp_modify_nulls(&scratch->op, &json));
+    status = rp_parse_json(json, &root);
     const bool has_pipeline = self->kind == RP_HUGGING_FACE || is_pipeline(root);
     if (has_pipeline && status == RP_OK) status = rp_read_pipeline(arena, scratch, root, self);
     cJSON_Delete(root);

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from browser import classify, give
 from dist.targets import NPM_PACKAGE, ROOT, WEB_TOOLS
-from harness import samples
+from harness import bundles, samples
 from harness.command import answers
 from harness.model import Graph, Node, Quant, Tensor, constant, feed, options, write_model
 from harness.subgraphs import loop
@@ -49,6 +49,9 @@ def test_the_installed_package_in_node(tmp_path, monkeypatch):
     face.save("face.ppm")
     (tmp_path / "face.rgba").write_bytes(face.convert("RGBA").tobytes())
     (tmp_path / "face.json").write_text(json.dumps(answers("face.task", "face.ppm")[0]))
+    bundle, (turns, *_) = bundles.exported("qwen3_5")
+    (tmp_path / "tiny.litertlm").write_bytes(bundle)
+    (tmp_path / "turns.json").write_text(json.dumps(turns))
     models["digits"] = DIGITS.read_bytes()
     for name, contents in models.items():
         (tmp_path / f"{name}.tflite").write_bytes(contents)

@@ -1,4 +1,5 @@
-/* Vocabularies and SentencePiece models, and the tokenizers that are built from them. */
+/* Vocabularies, SentencePiece models and tokenizer.json, and the tokenizers that are built from
+ * them. */
 #include <stdlib.h>
 
 #include "fuzzer.h"
@@ -13,8 +14,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
           RP_OK &&
       rp_tokenize(&tokenizer, &arena, (rp_string){text, sizeof text - 1}, 1 + size % 64, &tokens) ==
           RP_OK) {
+    rp_text_context context = rp_text_context_in(&arena);
+    rp_list bytes = {0};
     for (size_t i = 0; i < tokens.count; i++) {
       if (tokens.ids[i] < 0 || tokens.ids[i] >= tokenizer.id_count) abort();
+      if (tokenizer.pieces &&
+          rp_decode_token(&tokenizer, &context.op, tokens.ids[i], &bytes) != RP_OK)
+        break;
     }
   }
   rp_arena_release(&arena);

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from flatbuffers import flexbuffers
 from harness.compare import Tolerance, assert_close
-from harness.model import Graph, Node, Tensor, feed
+from harness.model import Graph, Node, Tensor, constant, feed
 from harness.native import Interpreter, RedpollError
 from harness.subgraphs import alike
 from harness.transformers import causal_mask, normal
@@ -128,3 +128,50 @@ def test_an_update_leaves_an_earlier_result_of_its_layer_alone():
     graph.inputs.append(other)
     first, second = Interpreter(graph)(np.int64([0]), np.ones((1, 1, 1, 1), "f4"), np.int64([2]))
     assert (first.ravel().tolist(), second.ravel().tolist()) == ([2, 0, 0, 0], [2, 0, 2, 0])
+
+
+@pytest.mark.parametrize("is_int8", [False, True])
+@pytest.mark.parametrize("tokens", [1, 19])
+def test_a_mixture_of_experts(is_int8, tokens):
+    experts, width, hidden = 5, 40, 24
+    x, shares = normal((1, tokens, width)), normal((1, tokens, 3), 1)
+    routes = np.random.default_rng(0).integers(experts, size=shares.shape, dtype="i4")
+    stored, matrices, scales = [], [], normal((experts,), 2)
+    for seed, (columns, depth) in enumerate([(hidden, width), (hidden, width), (width, hidden)]):
+        matrix = normal((columns, experts, 1, depth), seed + 3) / 5
+        parts = [matrix]
+        if is_int8:
+            steps = np.abs(matrix).max(-1, keepdims=True) / 127
+            parts = [np.round(matrix / steps).astype("i1"), steps]
+            matrix = parts[0] * steps
+        stored += map(constant, parts)
+        matrices.append(matrix[:, routes[0], 0].astype("f8"))
+    gate, up = (np.einsum("td,htkd->tkh", x[0], matrix) for matrix in matrices[:2])
+    gelu = gate / 2 * (1 + np.tanh(np.sqrt(2 / np.pi) * (gate + 0.044715 * gate**3)))
+    wanted = np.einsum("tkh,dtkh,tk->td", gelu * up, matrices[2], shares[0] * scales[routes[0]])
+    inputs = [feed(x), feed(shares), feed(routes), *stored, constant(scales)]
+    node = custom("moe", inputs, 1, weight_type="int8" if is_int8 else "fp32")
+    interpreter = Interpreter(node, threads=2)
+    # With int8 the tokens are quantised too, twice.
+    tolerance = Tolerance(relative=2e-2 if is_int8 else 1e-5)
+    assert_close(interpreter(x, shares, routes)[0], wanted[None].astype("f4"), tolerance)
+    with pytest.raises(RedpollError, match="expert -1 is chosen, but there are 5"):
+        interpreter(x, shares, np.full_like(routes, -1))
+
+
+@pytest.mark.parametrize(("steps", "depth", "width"), [(1, 8, 12), (9, 19, 70)])
+def test_the_gated_delta_rule(steps, depth, width):
+    queries, keys = (normal((2, 2, steps, depth), seed) / depth**0.5 for seed in (0, 1))
+    values, state = normal((2, 4, steps, width), 2), normal((2, 4, depth, width), 3)
+    betas, gates = np.abs(normal((2, 4, steps), 4)) / 3, -np.abs(normal((2, 4, steps), 5))
+    inputs = queries, keys, values, betas, gates, state
+    got = Interpreter(custom("gated_delta_update", list(map(feed, inputs)), 2), threads=2)(*inputs)
+    outputs = []
+    for step in range(steps):
+        query, key = (np.repeat(x[:, :, step, None], 2, 1).astype("f8") for x in (queries, keys))
+        state = state * np.exp(gates[:, :, step, None, None])
+        delta = (values[:, :, step, None] - key @ state) * betas[:, :, step, None, None]
+        state = state + key.mT * delta
+        outputs.append(query @ state)
+    for ours, wanted in zip(got, (np.concatenate(outputs, 2), state), strict=True):
+        assert_close(ours, wanted.astype("f4"), Tolerance(relative=1e-5))

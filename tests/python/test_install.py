@@ -119,7 +119,7 @@ def test_bench_takes_ops(plugins, tmp_path):
         ([""], SYSTEM_FAILURE, "No such file"),
         ([DEMO_MODEL], SYSTEM_FAILURE, "invalid ELF header"),
         ([BUILD / "libtensorflowlite_c.so"], BAD_USAGE, "build it with RP_PLUGIN"),
-        ([BUILD / "libredpoll_ops.so"] * 65, BAD_USAGE, "at most 64 times"),
+        ([BUILD / "libredpoll_ops.so"] * 65, BAD_USAGE, "more than 64 times"),
     ],
 )
 def test_a_wrong_plugin(tmp_path, paths, code, message):
@@ -167,9 +167,14 @@ def test_the_libraries_export_just_what_their_headers_declare(prefix):
         return set(re.findall(rf"^{mark} [^;(]*?(\w+)\(", text, re.MULTILINE))
 
     headers = prefix / "include/redpoll"
-    assert exported("libredpoll.so") == {
-        f"{name}@@REDPOLL_1" for name in declared("RP_API", headers.glob("*.h"))
-    }
+    of_tasks = {headers / "tasks.h", headers / "language.h"}
+    for library, paths in (
+        ("redpoll", {*headers.glob("*.h")} - of_tasks),
+        ("redpoll_tasks", of_tasks),
+    ):
+        assert exported(f"lib{library}.so") == {
+            f"{x}@@REDPOLL_1" for x in declared("RP_API", paths)
+        }
     functions = declared("TFL_CAPI_EXPORT", headers.rglob("compat/**/*.h"))
     assert exported("libtensorflowlite_c.so") == {f"{name}@@VERS_1.0" for name in functions}
     assert len(functions) == 214

@@ -51,6 +51,8 @@ def test_the_public_names(redpoll):
     names = {"Error", "Model", "TensorInfo", "UnsupportedError"}
     names |= {"include_dir", "library_dir", "load", "tflite_library"}
     names |= {"Interpreter", "load_delegate"}
+    names |= {"task", "Task", "Answer", "Assumption", "Result"}
+    names |= {"chat", "Chat", "LanguageModel", "Reply", "Step"}
     assert set(redpoll.__all__) == names
     assert {name for name in vars(redpoll) if name[0] != "_"} - {"compat", "interpreter"} == names
     members = {name for name in vars(redpoll.Model) if name[0] != "_"}

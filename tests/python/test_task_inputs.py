@@ -289,8 +289,8 @@ def test_a_tokenizer_json(redpoll):
     assert tokens_of(
         redpoll, json.dumps({"model": {"type": "WordPiece", "vocab": words}}).encode()
     )("tits") == [2, 4, 5, 3]
-    with pytest.raises(redpoll.UnsupportedError, match="only WordPiece"):
-        tokens_of(redpoll, json.dumps({"model": {"type": "BPE", "vocab": words}}).encode())("tits")
+    pairs = {"type": "BPE", "vocab": {"t": 1, "i": 2, "s": 3, "ti": 4}, "merges": ["t i"]}
+    assert tokens_of(redpoll, json.dumps({"model": pairs}).encode())("tits") == [4, 1, 3]
 
 
 def test_a_vocabulary_must_fit_the_model_and_padding_stays_out_of_a_mean(redpoll):

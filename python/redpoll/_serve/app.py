@@ -22,7 +22,7 @@ from .guards import Refusal, Turns, check_caller, read_json
 
 PAGE = Path(__file__).with_name("page")
 PAGE_FILES = {"/": "index.html", "/chat.js": "chat.js", "/chat.css": "chat.css"}
-PAGE_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'"
+PAGE_POLICY = "default-src 'self'; frame-ancestors 'none'"
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
@@ -91,10 +91,8 @@ class Server:
     async def complete(self, request: Request) -> Response:
         if not isinstance(self._model, LanguageModel):
             raise Refusal(400, f"{self._name} gives only embeddings")
-        is_chat, fields = (
-            "/chat/" in request.scope["path"],
-            protocol.Fields(await read_json(request)),
-        )
+        is_chat = "/chat/" in request.scope["path"]
+        fields = protocol.Fields(await read_json(request))
         prompts: list[Prompt] = (
             [protocol.read_messages(fields)]
             if is_chat

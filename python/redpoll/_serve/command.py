@@ -65,11 +65,10 @@ def main(words: list[str]) -> int:
     if options.queue < 0 or not 0 <= options.port < 2**16:
         return _fail(BAD_USAGE, "--queue must be 0 or more, and --port from 0 to 65535")
     try:
-        family, *_, address = socket.getaddrinfo(options.host, options.port, 0, socket.SOCK_STREAM)[
-            0
-        ]
+        found = socket.getaddrinfo(options.host, options.port, type=socket.SOCK_STREAM)
     except OSError as error:
         return _fail(BAD_USAGE, f"--host {options.host!r}: {error}")
+    family, *_, address = found[0]
     if not key and not ipaddress.ip_address(address[0]).is_loopback:
         return _fail(
             BAD_USAGE, f"others can reach {options.host}; set REDPOLL_API_KEY or --api-key"

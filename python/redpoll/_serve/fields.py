@@ -91,9 +91,11 @@ def read_options(fields: Fields, is_chat: bool) -> ReplyOptions:
         "stop": fields.take("stop", str, list),
     }
     if not is_chat:
-        return options | {"logprobs": fields.take("logprobs", int)}
+        options["logprobs"] = fields.take("logprobs", int)
+        return options
     wanted, others = fields.take("logprobs", bool), fields.take("top_logprobs", int, default=0)
     if others and not wanted:
         raise Refusal(400, "top_logprobs needs logprobs")
-    variables = fields.take("chat_template_kwargs", dict)
-    return options | {"logprobs": others if wanted else None, "variables": variables}
+    options["logprobs"] = others if wanted else None
+    options["variables"] = fields.take("chat_template_kwargs", dict)
+    return options

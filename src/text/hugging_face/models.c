@@ -73,9 +73,13 @@ static rp_status read_merge(rp_pipeline_reader *reader, const model *self, const
                   right = rp_string_from(second + is_joined);
   joined->count = 0;
   RP_TRY(rp_bytes_append(&reader->scratch->op, joined, left));
+  const size_t middle = joined->count = rp_restore_nulls(joined->items, joined->count);
   RP_TRY(rp_bytes_append(&reader->scratch->op, joined, right));
-  *found = (merge){find_piece(self, left), find_piece(self, right),
-                   find_piece(self, rp_bytes_since(joined, 0)), found->rank};
+  joined->count = rp_restore_nulls(joined->items, joined->count);
+  const rp_string both = rp_bytes_since(joined, 0);
+  *found = (merge){find_piece(self, rp_text_between(both, 0, middle)),
+                   find_piece(self, rp_bytes_since(joined, middle)), find_piece(self, both),
+                   found->rank};
   return RP_OK;
 }
 
@@ -98,7 +102,7 @@ static rp_status read_bpe(rp_pipeline_reader *reader, const cJSON *json, model *
   for (const cJSON *entry = list ? list->child : NULL; entry; entry = entry->next) {
     each.rank++;
     RP_TRY(read_merge(reader, self, entry, &joined, &each));
-    /* cJSON ends a string at \u0000, so the few pieces that have one are lost with their merges. */
+    /* Special tokens are not among the pieces, so that no merge makes one of a user's text. */
     if (each.left >= 0 && each.right >= 0 && each.merged >= 0)
       *slot_of_merge(self, each.left, each.right) = each;
   }

@@ -25,7 +25,9 @@ rp_status rp_read_steps(rp_pipeline_reader *reader, const cJSON *part, const cha
 
 static rp_status copy_text(rp_pipeline_reader *reader, const char *given, rp_string *text) {
   *text = rp_string_from(given ? given : "");
-  RP_HAVE(text->data = rp_copy_text(reader->lasting.arena, *text));
+  char *copy = rp_copy_text(reader->lasting.arena, *text);
+  RP_HAVE(copy);
+  *text = (rp_string){copy, rp_restore_nulls(copy, text->size)};
   return RP_OK;
 }
 

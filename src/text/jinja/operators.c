@@ -83,6 +83,9 @@ static jinja_value calculate(jinja_run *run, rp_string symbol, jinja_value a, ji
                               b);
   if (is_repeatable && jinja_is(symbol, "*"))
     return concatenate(run, &a, 1, jinja_integer_of(run, b, 0));
+  if (a.kind == JINJA_INTEGER && (b.kind == JINJA_STRING || jinja_is_sequence(b)) &&
+      jinja_is(symbol, "*"))
+    return concatenate(run, &b, 1, a.integer);
   if (a.kind == JINJA_STRING && jinja_is(symbol, "%"))
     return jinja_lack(run, "formatting with", symbol);
   if (!jinja_is_number(a) || !jinja_is_number(b))

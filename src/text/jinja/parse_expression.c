@@ -76,8 +76,11 @@ static jinja_node *parse_collection(jinja_parser *parser, jinja_kind kind, const
 const jinja_node *jinja_parse_arguments(jinja_parser *parser) {
   const jinja_node *list = NULL, **end = &list;
   while (has_item(parser, ")", !list)) {
+    const bool unpacks = jinja_accept(parser, "**");
     jinja_node *argument = jinja_parse_expression(parser);
-    if (argument->kind == NODE_VARIABLE && jinja_accept(parser, "=")) {
+    if (unpacks) {
+      argument = NODE(NODE_KEYWORDS, .left = argument);
+    } else if (argument->kind == NODE_VARIABLE && jinja_accept(parser, "=")) {
       argument->kind = NODE_KEYWORD;
       argument->left = jinja_parse_expression(parser);
     }

@@ -160,7 +160,9 @@ static void represent(const printer *self, jinja_value value, int level) {
     case JINJA_LIST:
     case JINJA_TUPLE:
     case JINJA_MAP: print_container(self, value, level); break;
-    default: jinja_refuse(self->run, "print", value);
+    default:
+      if (value.kind != JINJA_UNDEFINED || self->is_json) jinja_refuse(self->run, "print", value);
+      put(self, "Undefined");
   }
   self->run->depth--;
 }

@@ -30,7 +30,7 @@ static jinja_value collect(jinja_run *run, jinja_scope *scope, jinja_kind kind,
                            const jinja_node *list) {
   rp_list items = {0};
   for (; list && jinja_ok(run); list = list->next) {
-    if (list->kind == NODE_KEYWORD) continue;
+    if (list->kind == NODE_KEYWORD || list->kind == NODE_KEYWORDS) continue;
     const jinja_value item = evaluate(run, scope, list);
     if (kind == JINJA_MAP) {
       list = list->next;
@@ -62,6 +62,12 @@ static jinja_value call_macro(const jinja_call *call) {
   return evaluate(run, scope, call->self.macro->left);
 }
 
+static void unpack(jinja_run *run, jinja_value map, rp_list *named) {
+  if (map.kind != JINJA_MAP) jinja_refuse(run, "take arguments from", map);
+  for (size_t i = 0; jinja_ok(run) && i < map.count; i += 2)
+    jinja_put(run, named, jinja_string(jinja_text_of(run, map.items[i])), map.items[i + 1]);
+}
+
 static jinja_value evaluate_call(jinja_run *run, jinja_scope *scope, const jinja_node *node) {
   jinja_call call = {run, .self = evaluate(run, scope, node->left)};
   call.ordered = collect(run, scope, JINJA_LIST, node->list);
@@ -69,6 +75,7 @@ static jinja_value evaluate_call(jinja_run *run, jinja_scope *scope, const jinja
   for (const jinja_node *each = node->list; each && jinja_ok(run); each = each->next) {
     if (each->kind == NODE_KEYWORD)
       jinja_put(run, &named, each->value, evaluate(run, scope, each->left));
+    if (each->kind == NODE_KEYWORDS) unpack(run, evaluate(run, scope, each->left), &named);
   }
   call.named = jinja_collect(JINJA_MAP, &named);
   run->line = node->line;

@@ -36,6 +36,7 @@ typedef enum jinja_node_kind {
   NODE_FILTER,     /* left | name(list) */
   NODE_TEST,       /* left is name(list) */
   NODE_KEYWORD,    /* name = left, as an argument or a parameter */
+  NODE_KEYWORDS,   /* **left, as an argument */
   NODE_NOT,        /* not left */
   NODE_AND,        /* left and right */
   NODE_OR,         /* left or right */

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { load, RedpollError, task, UnsupportedError } from "redpoll";
+import { chat, load, RedpollError, task, UnsupportedError } from "redpoll";
 
 const samples = readFileSync("held_out.txt", "utf8")
   .split("\n")
@@ -165,4 +165,25 @@ test("a task names what is wrong", async () => {
   const digits = await task("digits.tflite", { sampleRate: 8000, ...quiet });
   assert.throws(() => digits({ ...face, width: 3 }), /four bytes for each pixel/);
   assert.throws(() => digits(face), /sampleRate has no effect/);
+});
+
+test("a conversation has the tokens of Transformers", async () => {
+  const talk = await chat("tiny.litertlm", { maxTokens: 12, logprobs: 1, threads: 2 });
+  for (const { user, prompt, tokens, text, scores } of JSON.parse(readFileSync("turns.json"))) {
+    const reply = talk.send(user);
+    assert.deepEqual([reply.prompt, await reply.text()], [prompt, text]);
+    const steps = reply.steps.filter((step) => "token" in step);
+    assert.deepEqual(
+      steps.map((step) => step.alternatives[0][0]),
+      tokens,
+    );
+    assert.ok(steps.every((step, i) => Math.abs(step.logprob - scores[i]) < 1e-4));
+  }
+  assert.throws(() => talk.send("long ".repeat(300)), /the context holds 256/);
+  assert.throws(() => talk.send("?", { topK: 0.5 }), RangeError);
+  assert.equal(talk.messages.length, 6);
+  const reply = talk.generate([1, 9], { temperature: 1, seed: 5, stop: "x" });
+  reply.cancel();
+  assert.deepEqual([await reply.text(), reply.finish], ["", "cancelled"]);
+  talk.dispose();
 });

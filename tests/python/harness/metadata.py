@@ -15,23 +15,28 @@ class Byte(int):
     pass
 
 
-def _write(builder, value):
+class Long(int):
+    pass
+
+
+def write_value(builder, value):
     """The offset of a value that lies outside its table, or None for a scalar."""
     if isinstance(value, str | bytes):
         return builder.CreateString(value)
     if isinstance(value, np.ndarray):
         return builder.CreateNumpyVector(value)
     if isinstance(value, list):
-        offsets = [_write(builder, item) for item in value]
+        offsets = [write_value(builder, item) for item in value]
         builder.StartVector(4, len(offsets), 4)
         for offset in reversed(offsets):
             builder.PrependUOffsetTRelative(offset)
         return builder.EndVector()
     if not isinstance(value, dict):
         return None
-    offsets = {slot: _write(builder, field) for slot, field in value.items()}
+    offsets = {slot: write_value(builder, field) for slot, field in value.items()}
     scalars = {
         Byte: builder.PrependInt8Slot,
+        Long: builder.PrependInt64Slot,
         int: builder.PrependInt32Slot,
         float: builder.PrependFloat32Slot,
     }
@@ -98,11 +103,11 @@ def describe(inputs=(), outputs=(), input_units=(), name="", is_sigmoid_mask=Fal
     graph = {2: list(inputs), 3: list(outputs), 5: list(input_units)}
     if is_sigmoid_mask or detector:
         inner = flatbuffers.Builder()
-        inner.Finish(_write(inner, detector or {0: Byte(1)}), b"V001")
+        inner.Finish(write_value(inner, detector or {0: Byte(1)}), b"V001")
         graph[9] = [
             {0: "DETECTOR_METADATA" if detector else "SEGMENTER_METADATA", 1: bytes(inner.Output())}
         ]
-    builder.Finish(_write(builder, {0: name, 3: [graph]}), b"M001")
+    builder.Finish(write_value(builder, {0: name, 3: [graph]}), b"M001")
     return bytes(builder.Output())
 
 

@@ -39,7 +39,7 @@ class Options(c.Structure):
         ("keep_tensors", c.c_bool), ("ops", c.c_void_p), ("op_count", c.c_size_t),
         ("plugins", c.POINTER(c.c_char_p)), ("plugin_count", c.c_size_t),
         ("backend", c.c_int), ("allow_float16", c.c_bool), ("plain", c.c_bool),
-        ("weight_cache", c.c_char_p),
+        ("weight_cache", c.c_char_p), ("skips_masked_keys", c.c_bool),
     )  # fmt: skip
 
 
