@@ -29,7 +29,7 @@ cross_build = $(call build,build/$1,-DREDPOLL_TESTS=ON -DREDPOLL_TASKS=OFF --no-
 .PHONY: photo dist test-dist
 .PHONY: all install slim demo test test-gpu test-tensorflow test-arm test-embedding test-clients
 .PHONY: test-abi store-abi sanitize sanitize-threads fuzz fuzz-coverage stress lint torch-models bench
-.PHONY: test-torch-models bench-torch-models docs clean
+.PHONY: test-torch-models bench-torch-models chat-models test-chat bench-chat docs clean
 .NOTPARALLEL:
 
 # Without the media libraries, the command is still built, and takes only arrays and text.
@@ -153,6 +153,22 @@ test-torch-models: torch-models
 bench-torch-models: torch-models
 	@$(call build,build,,$(PRODUCTS) read_bandwidth)
 	@scripts/bench_torch_models.sh
+
+chat-models:
+	@scripts/require.sh torch
+	PYTHONPATH=tools build/venv-torch/bin/python -B -m torch_models.bundles build/bundles \
+	  smollm2 smollm2_int4 smollm2_float
+
+test-chat: chat-models
+	@scripts/require.sh build test chat
+	@$(call build,build,,$(PRODUCTS))
+	build/venv/bin/pytest -q tests/chat
+
+# make bench-chat BENCH_FLAGS="--llama-bench PROGRAM"
+bench-chat: chat-models
+	@scripts/require.sh build chat
+	@$(call build,build,,redpoll_cli)
+	build/venv-chat/bin/python bench/chat.py build/bundles $(BENCH_FLAGS)
 
 lint:
 	@scripts/require.sh build test lint dist

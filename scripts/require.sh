@@ -39,7 +39,7 @@ missing_for() {
       has_library libOpenCL.so.1 || echo ocl-icd-libopencl1
       has oclgrind || echo oclgrind
       ;;
-    tensorflow | torch | bench | openvino)
+    tensorflow | torch | bench | chat | openvino)
       has_venv || echo python3-venv
       ;;
     dist)
@@ -168,6 +168,7 @@ missing=$(for job; do missing_for "$job" || exit; done)
   install_python_packages requirements-tensorflow.txt build/venv-tensorflow --no-deps
 [[ " $* " != *" torch "* ]] || install_python_packages requirements-torch.txt build/venv-torch --no-deps
 [[ " $* " != *" bench "* ]] || install_python_packages requirements-bench.txt build/venv-bench
+[[ " $* " != *" chat "* ]] || install_python_packages requirements-chat.txt build/venv-chat
 # Only OpenVINO's C library is used, and its dependencies would bring telemetry.
 [[ " $* " != *" openvino "* ]] ||
   build/venv-bench/bin/pip install --quiet --disable-pip-version-check --no-deps openvino==2026.5.1

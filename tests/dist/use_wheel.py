@@ -2,6 +2,8 @@
 
 import ctypes
 import importlib.util
+import json
+import lzma
 import pickle
 import shutil
 import subprocess
@@ -34,6 +36,12 @@ assert (scores == model(pictures[1])).all()
 reader = redpoll.task(path, labels=list("0123456789"), mean=0, std=255)
 ink = (samples[:, 1:] * 255 // 16).astype("u1").reshape(-1, 8, 8)
 assert [int(reader(each)[0].label) for each in ink] == list(samples[:, 0])
+
+bundle = source.parents[2] / "tests/python/bundles/llama.litertlm.xz"
+turn = json.loads(bundle.with_name("llama.json").read_text())[0][0]
+chat = redpoll.chat(lzma.decompress(bundle.read_bytes()), max_tokens=len(turn["tokens"]))
+assert chat.send(turn["user"]).tokens == turn["tokens"]
+assert (Path(redpoll.__file__).parent / "_serve/page/index.html").exists()
 
 assert ctypes.CDLL(str(redpoll.tflite_library())).TfLiteVersion
 assert (redpoll.include_dir() / "redpoll/redpoll.h").exists()

@@ -128,27 +128,31 @@ EXPRESSIONS = r"""
 none, missing is defined, 'a' if false, 0 or 'b', 1 and [], not 1 in [1], 'é' not in 'café'
 'añb'[1], 'abcd'[::-1], [1, 2, 3][-2:], 'abc'[5:], (1,), {'a': {'b': 1}}.a['b'], [[1]].0
 "it's", 'a\n\t"\u00e9\x01', 'a' 'b', 1 ~ none ~ [1, 'a']
-' a b '.split(), 'a,b,c'.rsplit(',', 1), 'a\nb\r\n'.splitlines(), 'xxaxx'.strip('x'), 'ab'.find('b')
-'ab'.startswith(('x', 'a')), 'aaa'.replace('a', 'b', 2), 'aaa'.count('aa'), '{} {}'.format(1, 'a')
+' a b '.split(), 'a,b,c'.rsplit(',', 1), 'a\nb\r\n'.splitlines(), 'xxaxx'.strip('x')
+'ab'.find('b'), 'ab'.startswith(('x', 'a')), 'aaa'.replace('a', 'b', 2), 'aaa'.count('aa')
+'{} {}'.format(1, 'a'), 6 is divisibleby 3, [1, {'é': true}] | tojson(ensure_ascii=true)
 'élan vital' | title, 'ÉLAN' | capitalize, 'É' | lower, '\u3000a ' | trim, '鳥a' | length
 '12' | int, 'x' | int, 3.9 | int, '2.5' | float, -2 | abs, 'a\n\nb' | indent(2), 'ab' | list
-[3, 1, 2] | sort(reverse=true), [1, 1, 2] | unique | list, [1, 2] | sum, ['b', 'A'] | min, [] | first
-{'b': 1, 'a': 2} | dictsort, {'a': 1} | items | list, {'a': 1}.get('b', 2), dict({'b': 0}, **{'a': 1})
+[3, 1, 2] | sort(reverse=true), [1, 1, 2] | unique | list, [1, 2] | sum, ['b', 'A'] | min
+[] | first, dict({'b': 0}, **{'a': 1})
+{'b': 1, 'a': 2} | dictsort, {'a': 1} | items | list, {'a': 1}.get('b', 2)
 [{'a': 1}, {'a': 0}] | selectattr('a') | map(attribute='a') | join('-'), range(9, 0, -4) | list
-[1, 2, 3] | reject('odd') | list, ['a'] | map('upper') | list, '' | default('x', true), 6 is divisibleby 3
-{'a': [1, 2.5, none, '<é\n>'], 'b': {}} | tojson(indent=2), [1, {'é': true}] | tojson(ensure_ascii=true)
+[1, 2, 3] | reject('odd') | list, ['a'] | map('upper') | list, '' | default('x', true)
+{'a': [1, 2.5, none, '<é\n>'], 'b': {}} | tojson(indent=2)
 {'b': 1, 'a': 2} | tojson(separators=(',', ':'), sort_keys=true), 1 is number, {} is mapping
 """
 STATEMENTS = [
     "{% for x in 'abc' if x != 'b' %}{{ loop.index, loop.revindex0, loop.last }}{% endfor %}",
-    "{% for a, b in [(1, 2), (3, 4)] %}{{ a + b }}{{ loop.previtem }}{{ loop.nextitem }}{% endfor %}",
+    "{% for a, b in [(1, 2), (3, 4)] %}{{ a + b }}{{ loop.previtem ~ loop.nextitem }}{% endfor %}",
     "{% for x in [] %}a{% else %}b{% endfor %}",
     "{% for x in range(9) %}{% if x == 1 %}{% continue %}{% elif x > 3 %}{% break %}{% endif %}"
     "{{ x }}{% endfor %}",
     "{% set a = 1 %}{% set n = namespace(a=1) %}{% for x in [2, 3] %}{{ a }}{% set a = x %}"
     "{% set n.a = x %}{% endfor %}{{ a }}{{ n.a }}",
-    "{% macro f(n, s='-') %}{{ n }}{{ s ~ f(n - 1, s=s) if n }}{% endmacro %}{{ f(2) }}{{ f(1, '+') }}",
-    "{% set a, b = 1, 2 %}{% set c | upper %}x{{ a }}{% endset %}{% filter trim %} {{ c }} {% endfilter %}",
+    "{% macro f(n, s='-') %}{{ n }}{{ s ~ f(n - 1, s=s) if n }}{% endmacro %}"
+    "{{ f(2) }}{{ f(1, '+') }}",
+    "{% set a, b = 1, 2 %}{% set c | upper %}x{{ a }}{% endset %}"
+    "{% filter trim %} {{ c }} {% endfilter %}",
     "a\n  {% if 1 %}\n b {#- c -#} \n{{- ' d' }}\n  {%+ endif +%}\ne\r\n  {# f #}\ng\n",
     "{% raw %}{{ a }}{% endraw %} }} {{ '}}' }}{{ {'a': {'b': 1}} }}",
 ]

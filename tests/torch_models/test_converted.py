@@ -153,13 +153,6 @@ def run_example(site, script, model, *arguments):
     return shell([*command, tokenizer, *arguments], ROOT, {"PYTHONPATH": str(site)})
 
 
-def test_the_example_generates_pytorchs_text(site):
-    want = reference("smollm2")
-    prompt = str(want["prompt"]).split("user\n")[1].partition("<|im_end|>")[0]
-    printed = run_example(site, "generate.py", "smollm2_fp32", prompt, "--tokens=32")
-    assert printed == f"{want['greedy_text']}\n"
-
-
 @pytest.mark.parametrize("variant", ["fp32", "dynamic_int8", "int4"])
 def test_the_example_searches_by_meaning(site, variant):
     arguments = EXAMPLES / "sentences.txt", "How do I bake bread?", "--top=1"

@@ -49,7 +49,6 @@ def greedy_reference(model: Any, tokenizer: Any) -> dict[str, Array]:
         "prompt_ids": np.array(prompt, np.int32),
         "first_logits": logits[0],
         "greedy_ids": tokens,
-        "greedy_text": np.array(tokenizer.decode(tokens.tolist())),
     }
 
 

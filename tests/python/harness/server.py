@@ -24,7 +24,8 @@ def serving(site, *words, **env):
     with start(site, *words, **env) as process:
         try:
             line = process.stderr.readline()
-            assert (address := re.search(r"(http://\S+)/v1", line)), line + process.stderr.read()
+            address = re.search(r"(http://\S+)/v1", line)
+            assert address, line + process.stderr.read()
             yield address[1]
         finally:
             process.send_signal(signal.SIGINT)
