@@ -17,6 +17,7 @@
     <elf-symbol name='rp_model_metadata_name' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_model_node' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_model_open' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_model_open_part' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_model_open_within' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_model_release' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_model_signature' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -26,6 +27,7 @@
     <elf-symbol name='rp_model_subgraph_count' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_model_tensor' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_bind' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_runner_drop_output' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_input' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_input_count' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_input_name' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -40,6 +42,7 @@
     <elf-symbol name='rp_runner_reset_variables' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_resize' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_set_input' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_runner_set_length' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_set_strings' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_shape' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_tensor' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -459,7 +462,7 @@
         <var-decl name='must_stop' type-id='9a1b1b75' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='rp_options' size-in-bits='512' is-struct='yes' visibility='default' id='821b16b6'>
+    <class-decl name='rp_options' size-in-bits='576' is-struct='yes' visibility='default' id='821b16b6'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -495,6 +498,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='weight_cache' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='skips_masked_keys' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='rp_attr_kind' type-id='64df1fab' id='5695b337'/>
@@ -674,6 +680,14 @@
     </function-decl>
     <function-decl name='rp_model_open_within' mangled-name='rp_model_open_within' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_model_open_within@@REDPOLL_1'>
       <parameter type-id='80f4b756'/>
+      <parameter type-id='5268ed67'/>
+      <parameter type-id='ff1a0b9d'/>
+      <return type-id='cef15525'/>
+    </function-decl>
+    <function-decl name='rp_model_open_part' mangled-name='rp_model_open_part' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_model_open_part@@REDPOLL_1'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='9c313c2d'/>
       <parameter type-id='5268ed67'/>
       <parameter type-id='ff1a0b9d'/>
       <return type-id='cef15525'/>
@@ -861,6 +875,17 @@
       <parameter type-id='95e97e5e'/>
       <parameter type-id='ec8450e4'/>
       <parameter type-id='b59d7dce'/>
+      <return type-id='cef15525'/>
+    </function-decl>
+    <function-decl name='rp_runner_set_length' mangled-name='rp_runner_set_length' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_runner_set_length@@REDPOLL_1'>
+      <parameter type-id='e652bd10'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='cef15525'/>
+    </function-decl>
+    <function-decl name='rp_runner_drop_output' mangled-name='rp_runner_drop_output' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_runner_drop_output@@REDPOLL_1'>
+      <parameter type-id='e652bd10'/>
+      <parameter type-id='95e97e5e'/>
       <return type-id='cef15525'/>
     </function-decl>
     <function-decl name='rp_runner_bind' mangled-name='rp_runner_bind' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_runner_bind@@REDPOLL_1'>
