@@ -31,7 +31,7 @@ static exit_code set_array(session *opened, int input, const npy_array *array, r
 static rp_status read_member(rp_string *bytes, const char *input, int position, rp_arena *memory) {
   rp_zip arrays;
   RP_TRY(rp_zip_open(memory, *bytes, &arrays));
-  RP_CHECK(arrays.count, "it is a zip archive that is cut short");
+  RP_CHECK(arrays.count && arrays.members, "it is a zip archive that is cut short");
   /* Unlike a model's, a user's own array of zeros may well be packed a thousand to one. */
   arrays.allowance = MOST_FILE_BYTES;
   char name[RP_PATH_BYTES];

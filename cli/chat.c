@@ -21,8 +21,8 @@ static rp_llm *volatile replying;
 /* The first Ctrl-C ends the reply, and one at any other time the program. */
 static void interrupt(int number) {
   signal(number, SIG_DFL);
-  rp_llm_cancel(
-      replying); /* NOLINT(bugprone-signal-handler,cert-sig30-c): it only sets two atomic flags */
+  /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): it only sets two atomic flags. */
+  rp_llm_cancel(replying);
 }
 
 static exit_code add_message(chat *self, const char *role, rp_string text) {

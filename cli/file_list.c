@@ -70,7 +70,8 @@ static bool add_path(const char *path, void *user) {
   if (self->code != SUCCESS || self->paths.count == count) return self->code == SUCCESS;
   const char *start = is_folder ? own : path;
   size_t length = self->common ? 0 : strlen(start);
-  while (length < self->common_length && self->common[length] == start[length]) length++;
+  while (self->common && length < self->common_length && self->common[length] == start[length])
+    length++;
   while (length && !strchr(RP_SEPARATORS, start[length - 1])) length--;
   self->common = *(const char **)self->paths.items;
   self->common_length = length;

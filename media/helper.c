@@ -19,6 +19,7 @@ const char *reason(const char *format, ...) {
   static char text[1024];
   va_list arguments;
   va_start(arguments, format);
+  /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the file is checked twice in one run. */
   vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
   return text;

@@ -185,8 +185,10 @@ const char *serve(const media_message *request, const char *bytes) {
     return problem;
   }
   if (request->kind == MEDIA_CREATE) {
-    VIPS_SETSTR(path, bytes);
-    VIPS_SETSTR(suffix, bytes + strlen(bytes) + 1);
+    g_free(path);
+    g_free(suffix);
+    path = g_strdup(bytes);
+    suffix = g_strdup(bytes + strlen(bytes) + 1);
   }
   const char *problem =
       request->kind == MEDIA_PUT ? write_picture(path, suffix, request, bytes) : NULL;

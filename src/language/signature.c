@@ -118,7 +118,7 @@ static void fill_causal_mask(rp_llm_signature *self, const rp_chunk *chunk) {
  * afterwards. */
 static void fill_ring_mask(const rp_llm_signature *self, const rp_chunk *chunk) {
   const rp_tensor *mask = rp_port_of(self, RP_PORT_LOCAL_MASK);
-  const size_t width = count_of(mask) / self->length,
+  const size_t width = (size_t)mask->shape.dims[mask->shape.rank - 1],
                written = chunk->start + (width == self->ring),
                window =
                    chunk->sliding_window ? RP_MIN(chunk->sliding_window, self->ring) : self->ring;

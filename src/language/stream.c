@@ -29,7 +29,8 @@ rp_status rp_advance_stream(rp_text_stream *self, bool is_at_end) {
   const rp_string text = rp_bytes_since(&self->text, 0);
   size_t held = text.size;
   for (size_t at = self->released; at < text.size && !self->has_stopped; at++) {
-    for (const rp_string *stop = self->stops; stop < self->stops + self->stop_count; stop++) {
+    for (size_t i = 0; i < self->stop_count; i++) {
+      const rp_string *stop = &self->stops[i];
       if (memcmp(text.data + at, stop->data, RP_MIN(stop->size, text.size - at)) != 0) continue;
       if (stop->size <= text.size - at) {
         self->has_stopped = true;

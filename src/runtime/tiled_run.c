@@ -219,8 +219,9 @@ static void divide_time(const rp_tiled_group *group, uint64_t total, const uint6
 static void leave_out_padding(job *work, size_t rows) {
   const rp_tiled_group *group = work->group;
   const size_t threads = group->is_shared ? group->members->node->environment->thread_count : 1,
-               tiles = rp_round_up(rp_divide_up(rows, rp_divide_up(work->rows, group->tile_count)),
-                                   threads);
+               tiles = rp_round_up(
+                   rp_divide_up(rows, RP_MAX(rp_divide_up(work->rows, group->tile_count), 1)),
+                   threads);
   work->rows = rows;
   work->tile_count = RP_MIN(tiles, rows);
 }

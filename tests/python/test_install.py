@@ -168,13 +168,10 @@ def test_the_libraries_export_just_what_their_headers_declare(prefix):
 
     headers = prefix / "include/redpoll"
     of_tasks = {headers / "tasks.h", headers / "language.h"}
-    for library, paths in (
-        ("redpoll", {*headers.glob("*.h")} - of_tasks),
-        ("redpoll_tasks", of_tasks),
-    ):
-        assert exported(f"lib{library}.so") == {
-            f"{x}@@REDPOLL_1" for x in declared("RP_API", paths)
-        }
+    core = declared("RP_API", {*headers.glob("*.h")} - of_tasks)
+    assert exported("libredpoll.so") == {f"{name}@@REDPOLL_1" for name in core}
+    tasks = declared("RP_API", of_tasks)
+    assert exported("libredpoll_tasks.so") == {f"{name}@@REDPOLL_TASKS_1" for name in tasks}
     functions = declared("TFL_CAPI_EXPORT", headers.rglob("compat/**/*.h"))
     assert exported("libtensorflowlite_c.so") == {f"{name}@@VERS_1.0" for name in functions}
     assert len(functions) == 214

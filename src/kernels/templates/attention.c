@@ -164,6 +164,7 @@ RP_INLINE void multiply_rows(const dot_tile *tile, size_t rows, const rp_matmul 
   for (size_t r = 0; r < rows; r++) {
     RP_UNROLL
     for (size_t c = 0; c < DOT_COLUMNS; c++)
+      /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a vector's store has set it. */
       output[r * each->output_stride + columns[c]] = sums[r * DOT_COLUMNS + c];
   }
 }

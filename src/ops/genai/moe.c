@@ -192,5 +192,7 @@ const rp_operator rp_op_moe = {
          .invoke = invoke},
     .prepare = prepare,
     .types = RP_T(FLOAT32),
-    .notes = "The experts' matrices are float32, or int8 with their scales as further inputs. Those multiply in dynamic range.",
+    .notes =
+        "The experts' matrices are float32, or int8 with their scales as further inputs. Those "
+        "multiply in dynamic range.",
 };

@@ -67,11 +67,13 @@ static rp_status assemble(rp_task *task, landmarker *self) {
 
 static rp_status recognize(rp_task *task) {
   const rp_network *network = task->networks;
-  while (network < task->networks + task->network_count && !subject_of(network)) network++;
-  if (network == task->networks + task->network_count) return RP_OK;
+  const rp_subject *subject = NULL;
+  while (network < task->networks + task->network_count && !(subject = subject_of(network)))
+    network++;
+  if (!subject) return RP_OK;
   landmarker *self = rp_join_family(task, &rp_landmarker_family, sizeof *self);
   RP_HAVE(self);
-  *self = (landmarker){.subject = subject_of(network), .network = network, .most = 1};
+  *self = (landmarker){.subject = subject, .network = network, .most = 1};
   task->usual_scaling = rp_scaling_to(0, 1);
   task->fit = RP_FIT_REGION;
   return task->is_bundle ? assemble(task, self) : RP_OK;

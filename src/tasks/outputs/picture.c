@@ -85,6 +85,7 @@ static void convert(const planes *self, const rp_scaling *scaling, uint8_t *pixe
                 deviation = scaling->deviation.values[scaling->deviation.count > 1 ? c : 0];
     for (size_t i = 0; i < self->pixels; i++) {
       const float level = values[i * self->pixel_stride] * deviation + mean;
+      /* NOLINTNEXTLINE(bugprone-incorrect-roundings): the level is positive. */
       pixels[i * COLOURS + c] = level > 0 ? (uint8_t)(RP_MIN(level, 255) + 0.5F) : 0;
     }
   }

@@ -43,7 +43,7 @@ static inline bool rp_member_is(const cJSON *object, const char *key, const char
 rp_step_reader rp_read_normalizer, rp_read_pre_tokenizer;
 
 /* The pieces have been read. */
-rp_status rp_read_piece_model(rp_pipeline_reader *reader, const cJSON *model,
+rp_status rp_read_piece_model(rp_pipeline_reader *reader, const cJSON *json,
                               const rp_tokenizer *tokenizer);
 
 /* Fills in a tokenizer from the file's tree, of which it keeps nothing. */

@@ -15,7 +15,7 @@ jinja_node *jinja_add_node(jinja_parser *parser, jinja_node node) {
 }
 
 void jinja_link(const jinja_node ***end, jinja_node *node) {
-  **end = node;
+  **end = node; /* NOLINT(clang-analyzer-core.NullDereference): no node is NULL. */
   *end = &node->next;
 }
 

@@ -1,9 +1,9 @@
-#include "text/tokenizer.h"
-
+/* Finds which kind of tokenizer a file holds, and hands each text to the code for that kind. */
 #include "text/hugging_face/pipeline.h"
 #include "text/names.h"
 #include "text/pattern.h"
 #include "text/text_file.h"
+#include "text/tokenizer.h"
 
 /* Model Maker's, for a vocabulary that comes without any. */
 static const char usual_delimiters[] = "[^\\w']+";
