@@ -2,7 +2,7 @@
 #   make CMAKE_FLAGS=-DREDPOLL_WERROR=ON
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
-PRODUCTS := redpoll redpoll_tasks redpoll_static tensorflowlite_c redpoll_plugin redpoll_ops redpoll_cli digits
+PRODUCTS := redpoll redpoll_tasks redpoll_python redpoll_static tensorflowlite_c redpoll_plugin redpoll_ops redpoll_cli digits
 PREFIX ?= /usr/local
 PEERS ?= litert
 ROUNDS ?= 3
@@ -57,7 +57,7 @@ test-dist:
 	@scripts/require.sh build test dist-test $(call if_target,wasm,browser) \
 	   $(call if_target,windows%,wine) $(call if_target,%aarch64 %armv7,arm) \
 	   $(call if_target,musllinux-x86_64,musl-amd64) $(call if_target,musllinux-aarch64,musl-arm64)
-	@$(call build,build,,redpoll redpoll_cli)
+	@$(call build,build,,$(PRODUCTS))
 	@$(MAKE) dist DIST_FLAGS=--with-tests
 	@scripts/test_dist.sh $(TARGETS)
 

@@ -54,9 +54,8 @@ def open_copying(path: Path, threads: int) -> tuple[dict[str, Shapes], Timer]:
 
     def timer(signature: str, inputs: dict[str, Any]) -> float:
         runner = model._runner(signature)
-        for name, value in inputs.items():
-            runner.set_input(name, value.shape, value)
-        return seconds_of(runner.invoke)
+        runner._write(runner._encode_and_plan([inputs[name] for name in runner.inputs]))
+        return seconds_of(runner.runner.invoke)
 
     return shapes, timer
 

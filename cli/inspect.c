@@ -75,7 +75,9 @@ static exit_code inspect(session *opened) {
   own.backend = RP_BACKEND_CPU;
   opened->chosen = &own;
   rp_model *model;
-  if (rp_model_open(own.model, &model) != RP_OK) return inspect_bundle(opened, &own);
+  const rp_limits limits = {sizeof limits, .folder = own.folder};
+  if (rp_model_open_within(own.model, &limits, &model) != RP_OK)
+    return inspect_bundle(opened, &own);
   exit_code code = print_contents(model);
   if (code == SUCCESS) code = print_needs(opened);
   if (code == SUCCESS && own.graph) code = draw_graph(opened, model);

@@ -28,7 +28,7 @@ static exit_code open_task(session *opened, rp_string labels, rp_string vocabula
   rp_task_options options = {
       sizeof options,
       &running,
-      NULL,
+      &(rp_limits){sizeof(rp_limits), .folder = chosen->folder},
       chosen->signature,
       chosen->kind,
       labels,

@@ -24,6 +24,8 @@ static const option options[] = {
          "use this signature instead of the main graph"),
     PLAIN(MODEL_OPTIONS | LANGUAGE, "--ops", "PATH", read_repeated, AT(plugins),
           "load a plug-in with custom operators; may be repeated"),
+    WORD(MODEL_OPTIONS, "--folder", "DIR", folder,
+         "let the model read weights from files in this folder"),
     COUNT(RUNNING_OPTIONS, "--threads", threads, 1, MOST_THREADS,
           "use N threads (default 1, and 4 in a chat)"),
     PLAIN(RUNNING_OPTIONS, "--backend", "NAME", read_backend, AT(backend),

@@ -43,7 +43,7 @@ typedef struct settings {
   int threads; /* has its default if it is not given */
   rp_backend_choice backend;
   bool allows_float16;
-  const char *weight_cache;
+  const char *weight_cache, *folder;
   bool keeps_tensors, is_plain, guesses; /* which commands set */
 
   picture_size size;

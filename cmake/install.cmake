@@ -57,13 +57,13 @@ endif()
 
 # For pyproject.toml. To Ninja, the name "redpoll" means the command's file, not the library.
 add_custom_target(python_libraries)
-add_dependencies(python_libraries redpoll redpoll_tasks redpoll_static redpoll_cli redpoll_ops redpoll_plugin tensorflowlite_c)
+add_dependencies(python_libraries redpoll redpoll_python redpoll_tasks redpoll_static redpoll_cli redpoll_ops redpoll_plugin tensorflowlite_c)
 
 set(python_only COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY python/redpoll DESTINATION . ${python_only} PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE NOTICE DESTINATION redpoll ${python_only})
 redpoll_install_licences(redpoll ${python_only})
-install(TARGETS redpoll redpoll_tasks redpoll_ops redpoll_plugin DESTINATION redpoll/lib ${python_only})
+install(TARGETS redpoll redpoll_python redpoll_tasks redpoll_ops redpoll_plugin DESTINATION redpoll/lib ${python_only})
 install(TARGETS tensorflowlite_c DESTINATION redpoll/lib/redpoll ${python_only})
 install(TARGETS redpoll_cli DESTINATION redpoll/bin ${python_only})
 redpoll_install_headers(python redpoll/include redpoll/lib ${python_only})

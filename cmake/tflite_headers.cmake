@@ -16,8 +16,19 @@ file(GLOB_RECURSE tflite_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR
      include/tflite/*.h)
 foreach(header ${tflite_headers})
   redpoll_alias_header(${header} ${header})
-  if(header MATCHES "^c/")
+  if(header MATCHES "^(c/|interpreter|model_builder|signature_runner|kernels/register)")
     redpoll_alias_header(core/${header} ${header})
   endif()
 endforeach()
-redpoll_alias_header(delegates/gpu/delegate_options.h delegates/gpu/delegate.h)
+foreach(pair
+    delegates/gpu/delegate_options=delegates/gpu/delegate
+    context=c/common builtin_op_data=c/builtin_op_data
+    model=interpreter_builder core/model=interpreter_builder
+    core/api/error_reporter=error_reporter stderr_reporter=error_reporter
+    core/api/op_resolver=op_resolver mutable_op_resolver=op_resolver
+    portable_type_to_tflitetype=type_to_tflitetype string_type=string_util
+    kernels/op_macros=kernels/internal/compatibility kernels/internal/common=kernels/internal/types
+    kernels/internal/tensor_ctypes=kernels/internal/tensor kernels/internal/portable_tensor=kernels/internal/tensor)
+  string(REPLACE "=" ".h;" names ${pair}.h)
+  redpoll_alias_header(${names})
+endforeach()

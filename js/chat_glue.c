@@ -9,7 +9,7 @@ static const rp_reply *reply;
 rp_status js_open_llm(const void *bytes, size_t size, const uint64_t *limits, int threads,
                       int context_length, const rp_string *chat_template, rp_llm **llm) {
   const rp_limits bounds = {sizeof bounds, limits[0], limits[1], limits[2],
-                            limits[3],     limits[4], limits[5]};
+                            limits[3],     limits[4], limits[5], NULL};
   const rp_options running = {.size = sizeof running, .threads = threads};
   return rp_llm_from_buffer(
       bytes, size,

@@ -4,7 +4,7 @@
 
 rp_status js_open(const void *bytes, size_t size, const uint64_t *limits, rp_model **model) {
   const rp_limits chosen = {sizeof chosen, limits[0], limits[1], limits[2],
-                            limits[3],     limits[4], limits[5]};
+                            limits[3],     limits[4], limits[5], NULL};
   return rp_model_from_buffer_within(bytes, size, &chosen, model);
 }
 

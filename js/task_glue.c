@@ -35,7 +35,7 @@ rp_status js_open_task(const void *bytes, size_t size, const uint64_t *limits, c
   cJSON *root;
   RP_TRY(rp_parse_json((rp_string){choices, strlen(choices)}, &root));
   const rp_limits bounds = {sizeof bounds, limits[0], limits[1], limits[2],
-                            limits[3],     limits[4], limits[5]};
+                            limits[3],     limits[4], limits[5], NULL};
   const rp_options running = {.size = sizeof running,
                               .threads = integer_of(rp_member(root, "threads"))};
   rp_task_options options = {

@@ -49,7 +49,7 @@ RP_API rp_status rp_model_open(const char *path, rp_model **model);
 /* Borrows `bytes`, which must stay unchanged until the model and its interpreters are gone. */
 RP_API rp_status rp_model_from_buffer(const void *bytes, size_t size, rp_model **model);
 
-/* What a model may take. Start from {.size = sizeof(rp_limits)}. A field that is zero comes from
+/* What a model may take. Start from {.size = sizeof(rp_limits)}. A number that is zero comes from
  * the environment variable REDPOLL_LIMITS, or else has its default. */
 typedef struct rp_limits {
   size_t size;
@@ -64,6 +64,9 @@ typedef struct rp_limits {
   uint64_t tensors, nodes; /* 2^22 each */
   uint64_t rank;           /* RP_MAX_RANK, which is also the most */
   uint64_t nesting;        /* of subgraphs: 32, and at most 128 */
+  /* The folder whose files the model may name, as it does for weights in external buffers. No name
+   * or link leads out of it. By default a model reaches no file. */
+  const char *folder;
 } rp_limits;
 
 /* The same as the two functions above, with limits. `limits` may be NULL. */
@@ -187,6 +190,9 @@ typedef struct rp_options {
   bool skips_masked_keys;
 } rp_options;
 
+/* How many processors the caller may use, which is the most threads that an interpreter starts. */
+RP_API rp_status rp_count_processors(int *count);
+
 /* `options` may be NULL. */
 RP_API rp_status rp_interpreter_create(rp_model *model, const rp_options *options,
                                        rp_interpreter **interpreter);
@@ -262,6 +268,10 @@ RP_API rp_status rp_runner_set_length(rp_runner *runner, int index, size_t lengt
 
 /* From now on nothing is computed only for this output, and it must not be read. */
 RP_API rp_status rp_runner_drop_output(rp_runner *runner, int index);
+
+/* Whether a call can depend on earlier ones, or has effects: through variables, hash tables, random
+ * numbers or a stateful custom operator. If not, any interpreter of the model gives its results. */
+RP_API bool rp_runner_has_state(const rp_runner *runner);
 
 /* Gives the variable tensors of the runner's graph their first values. Resource variables and hash
  * tables keep theirs. */

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _library, _native, _shapes
+from . import _extension, _library, _native, _shapes, _values
+from ._lock import CallLock
+from ._plans import Plans, Shapes
 
 Arrays = Mapping[str, NDArray[Any] | None]
 
@@ -31,35 +33,55 @@ def names_in(file: _native.ModelFile, signature: str) -> set[str]:
 
 
 class BoundRunner:
-    """`inputs` and `outputs` are those that are not bound; the first with their positions."""
+    """`inputs` and `outputs` are the names that are not bound; the first with their positions.
 
-    def __init__(self, interpreter: _native.Interpreter, signature: str | None) -> None:
+    `asked` has the shapes that the caller has asked for, and may be shared with other runners.
+    `shortcut` leads to the runner while that has shapes which are allowed, and nothing is bound.
+    """
+
+    def __init__(
+        self,
+        interpreter: _native.Interpreter,
+        signature: str | None,
+        asked: dict[str, tuple[int, ...]],
+        lock: CallLock,
+    ) -> None:
+        self.shortcut = _extension.Shortcut(lock)
         file = interpreter.file
-        self.runner = interpreter.runner(signature)
-        self._stored = (
-            file.subgraph(0)
-            if signature is None
-            else file.signature(file.signatures.index(signature))
+        self.plans, self._signature, self.asked = Plans(interpreter, signature), signature, asked
+        stored = [file.signature(index) for index in range(len(file.signatures))]
+        self._stored: Any = (
+            file.subgraph(0) if signature is None else stored[file.signatures.index(signature)]
         )
-        self._signature = signature
         subgraph = 0 if signature is None else self._stored.subgraph
         self._declared = {
             name: file.tensor(subgraph, number).shape_signature.as_tuple()
             for name, number in zip(self.runner.inputs, self._stored.inputs.as_list(), strict=True)
         }
-        self.asked: dict[str, tuple[int, ...]] = {}
+        # Another signature of the same subgraph would resize it unnoticed.
+        self._shares_subgraph = sum(each.subgraph == subgraph for each in stored) > 1
+        if self._shares_subgraph:
+            self.plans.keep_only_one()
+        self.infos = {name: tensor.info for name, tensor in self.runner.inputs.items()}
+        self.output_infos = {name: tensor.info for name, tensor in self.runner.outputs.items()}
         self._arrays: dict[str, NDArray[Any]] = {}
         self._list_unbound()
 
+    @property
+    def runner(self) -> _native.Runner:
+        return self.plans.current
+
+    @property
+    def is_self_contained(self) -> bool:
+        """Whether another interpreter could make its calls."""
+        return not (self._arrays or self.runner.has_state)
+
     def _list_unbound(self) -> None:
-        self.inputs = {
-            name: (position, tensor)
-            for position, (name, tensor) in enumerate(self.runner.inputs.items())
-            if name not in self._arrays
-        }
-        self.outputs = {n: t for n, t in self.runner.outputs.items() if n not in self._arrays}
+        self.inputs = {name: i for i, name in enumerate(self.infos) if name not in self._arrays}
+        self.outputs = [name for name in self.output_infos if name not in self._arrays]
         self._bound_outputs = [end for end in self._ends(self._arrays) if end.position is None]
-        self._are_shapes_checked = False
+        self._checked_shapes: Shapes | None = None
+        self.shortcut.runner = None
 
     def _ends(self, names: Arrays) -> list[_End]:
         ends = [
@@ -72,7 +94,7 @@ class BoundRunner:
         return [end for end in ends if end.name in names]
 
     def describe_input(self, name: str) -> _native.TensorInfo:
-        info = self.runner.inputs[name].info
+        info = self.infos[name]
         if name not in self.asked:
             return replace(info, shape_signature=self._declared[name])
         asked = self.asked[name]
@@ -87,6 +109,7 @@ class BoundRunner:
             if name in self._arrays and not _shapes.fits(self._arrays[name].shape, shape):
                 raise ValueError(f"input {name!r} is bound to an array of another shape")
         self.asked.update(asked)
+        self.shortcut.runner = None
 
     def _check_shape(self, name: str, shape: tuple[int, ...]) -> None:
         allowed = self.asked.get(name, self._declared[name])
@@ -119,6 +142,7 @@ class BoundRunner:
 
     def bind(self, arrays: Arrays) -> None:
         """The arguments must have passed `check`."""
+        self.plans.keep_only_one()
         try:
             for end in self._ends(arrays):
                 array = arrays[end.name]
@@ -132,21 +156,57 @@ class BoundRunner:
         finally:
             self._list_unbound()
 
-    def set_input(self, name: str, shape: tuple[int, ...], data: NDArray[Any]) -> None:
-        position, tensor = self.inputs[name]
-        self._check_shape(name, shape)
-        if shape != tensor.shape():
-            self._are_shapes_checked = False
-            self.runner.resize(position, shape)
-        self.runner.set_input(position, tensor, data)
+    def call(self, values: Sequence[object]) -> Any:
+        """Takes a value of any kind for each input that is not bound."""
+        blocks = self._encode_and_plan(values)
+        if not self._arrays:
+            self.shortcut.runner = None if self._shares_subgraph else self.runner.address
+            results = _extension.call_runner(self.runner.address, tuple(blocks))
+            if results is not None:
+                return self.name_results(results)
+        self._write(blocks)
+        self.runner.invoke()
+        outputs = [(name, self.runner.outputs[name]) for name in self.outputs]
+        return self.name_results(
+            [
+                _values.decode(each.copy_bytes(), each.shape(), each.info.type, f"output {name!r}")
+                for name, each in outputs
+            ]
+        )
 
-    def invoke(self) -> None:
-        if self._bound_outputs and not self._are_shapes_checked:
+    def name_results(self, results: Sequence[NDArray[Any]] | int) -> Any:
+        """The only one, or a dict of them. An int is the status of a call that has failed."""
+        if isinstance(results, int):
+            raise _library.error(results)
+        return results[0] if len(results) == 1 else dict(zip(self.outputs, results, strict=True))
+
+    def _encode_and_plan(self, values: Sequence[object]) -> list[NDArray[Any]]:
+        shapes, blocks = (
+            [self._arrays[n].shape if n in self._arrays else () for n in self.infos],
+            [],
+        )
+        for (name, position), value in zip(self.inputs.items(), values, strict=True):
+            shapes[position], block = _values.encode(
+                value, self.infos[name].type, f"input {name!r}"
+            )
+            blocks.append(block)
+        for name, position in self.inputs.items():
+            self._check_shape(name, shapes[position])
+        self.shortcut.runner = None
+        self.plans.select(tuple(shapes))
+        return blocks
+
+    def _write(self, blocks: Sequence[NDArray[Any]]) -> None:
+        for (name, position), block in zip(self.inputs.items(), blocks, strict=True):
+            self.runner.set_input(position, self.runner.inputs[name], block)
+        self._check_bound_outputs()
+
+    def _check_bound_outputs(self) -> None:
+        if self._bound_outputs and self._checked_shapes != self.plans.shapes:
             self.runner.prepare()
             for end in self._bound_outputs:
                 if (shape := self._arrays[end.name].shape) != end.tensor.shape():
                     raise ValueError(
                         f"output {end.name!r} has shape {end.tensor.shape()}, but its array {shape}"
                     )
-            self._are_shapes_checked = True
-        self.runner.invoke()
+            self._checked_shapes = self.plans.shapes

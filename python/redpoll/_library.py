@@ -2,6 +2,7 @@
 
 import ctypes as c
 import operator
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -130,7 +131,11 @@ LIMIT_NAMES = ("memory_bytes", "milliseconds", "tensors", "nodes", "rank", "nest
 
 
 class Limits(c.Structure):
-    _fields_ = (("size", c.c_size_t), *((name, c.c_uint64) for name in LIMIT_NAMES))
+    _fields_ = (
+        ("size", c.c_size_t),
+        *((name, c.c_uint64) for name in LIMIT_NAMES),
+        ("folder", c.c_char_p),
+    )
 
 
 def bind(library_name: str, prototypes: Mapping[str, tuple[Any, ...]]) -> c.CDLL:
@@ -161,17 +166,19 @@ def _open_library() -> c.CDLL:
         "rp_model_subgraph": (status, handle, number, c.POINTER(StoredGraph)),
         "rp_model_tensor": (status, handle, number, number, c.POINTER(StoredTensor)),
         "rp_model_node": (status, handle, number, number, c.POINTER(StoredNode)),
+        "rp_count_processors": (status, c.POINTER(number)),
         "rp_interpreter_create": (status, handle, c.POINTER(Options), result),
         "rp_interpreter_destroy": (None, handle),
+        "rp_interpreter_device": (text, handle),
         "rp_interpreter_reset": (None, handle),
         "rp_interpreter_set_poll": (None, handle, c.c_void_p, c.c_void_p),
         "rp_interpreter_runner": (status, handle, text, result),
         "rp_runner_resize": (status, handle, number, c.POINTER(Shape)),
-        "rp_runner_prepare": (status, handle),
         "rp_runner_set_input": (status, handle, number, number, c.c_void_p, c.c_size_t),
         "rp_runner_bind": (status, handle, number, c.c_void_p, c.c_size_t),
         "rp_runner_reset_variables": (None, handle),
-        "rp_runner_invoke": (status, handle),
+        "rp_runner_has_state": (c.c_bool, handle),
+        "rp_runner_working_bytes": (c.c_size_t, handle),
         "rp_runner_tensor": (status, handle, number, c.POINTER(c.POINTER(View))),
         "rp_runner_shape": (status, handle, number, c.POINTER(Shape)),
     }
@@ -190,10 +197,15 @@ def decode(name: bytes | None) -> str:
     return (name or b"").decode(errors="surrogateescape")
 
 
+def error(status: int, source: c.CDLL = library) -> Exception:
+    """For the call that has just failed on this thread."""
+    message = source.rp_error_message().decode(errors="backslashreplace")
+    return _EXCEPTIONS.get(status, Error)(message)
+
+
 def check(status: int, source: c.CDLL = library) -> None:
     if status:
-        message = source.rp_error_message().decode(errors="backslashreplace")
-        raise _EXCEPTIONS.get(status, Error)(message)
+        raise error(status, source)
 
 
 def int32(value: int, what: str) -> int:
@@ -210,8 +222,8 @@ def make_shape(dims: Sequence[int], what: str) -> Shape:
     return Shape(len(dims), tuple(int32(dim, f"a dimension of {what}") for dim in dims))
 
 
-def make_limits(given: Mapping[str, int]) -> Limits:
-    limits = Limits(c.sizeof(Limits))
+def make_limits(given: Mapping[str, int], folder: str | None = None) -> Limits:
+    limits = Limits(c.sizeof(Limits), folder=folder and os.fsencode(folder))
     for name, value in given.items():
         if name not in LIMIT_NAMES:
             raise ValueError(f"there is no limit {name!r}, only {', '.join(LIMIT_NAMES)}")

@@ -1,5 +1,6 @@
 """Serialises calls on a model. A fork takes every lock, so that no child inherits half a call."""
 
+import ctypes as c
 import functools
 import os
 import sys
@@ -16,13 +17,20 @@ _held: "list[threading.RLock]" = []
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
-class CallLock:
-    """Lets one thread at a time use an interpreter."""
+class CallLock(c.Structure):
+    """Lets one thread at a time use an interpreter. The functions of _extension take it too."""
+
+    _fields_ = (("is_taken", c.c_bool), ("acquire", c.py_object), ("release", c.py_object))
 
     def __init__(self) -> None:
-        self.lock, self.is_taken = threading.RLock(), False
+        self.lock = threading.RLock()
+        super().__init__(False, self.lock.acquire, self.lock.release)
         with _registry_lock:
             _locks.add(self.lock)
+
+    def is_held_here(self) -> bool:
+        """Whether the calling thread has it, as one does whose call a signal has interrupted."""
+        return bool(cast(Any, self.lock)._is_owned())
 
 
 def locked(method: _Method) -> _Method:

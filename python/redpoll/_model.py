@@ -1,18 +1,25 @@
 """A loaded model, which is called like a function."""
 
 import functools
+import itertools
 import os
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from . import _bound, _native, _values
+from . import _bound, _extension, _files, _native
 from ._lock import CallLock, locked
+from ._map import map_in_threads
 from ._native import TensorInfo
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview
+_Asked = dict[str | None, dict[str, tuple[int, ...]]]
 _DEFAULT_SIGNATURE = "serving_default"
+# Threads would hand the GIL to each other for longer than a shorter call takes.
+_LEAST_SHARED_SECONDS = 50e-6
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -37,8 +44,49 @@ def match_inputs(
     return [values[name] for name in names]
 
 
+class _Worker:
+    """An interpreter, which makes one call at a time. None also stands for the usual signature."""
+
+    def __init__(self, interpreter: _native.Interpreter, asked: _Asked) -> None:
+        self.interpreter, self._asked = interpreter, asked
+        self.lock = self._call_lock = CallLock()
+        self.runners: dict[str | None, _bound.BoundRunner] = {}
+
+    def runner(self, signature: str | None) -> _bound.BoundRunner:
+        if signature in self.runners:
+            return self.runners[signature]
+        names, name = self.interpreter.file.signatures, signature
+        if name is None and names:
+            name = names[0] if len(names) == 1 else _DEFAULT_SIGNATURE
+        if name is not None and name not in names:
+            raise ValueError(
+                f"the model has no signature {name!r}; for signature= it has {_listed(names)}"
+            )
+        if name not in self.runners:
+            asked = self._asked.setdefault(name, {})
+            self.runners[name] = _bound.BoundRunner(self.interpreter, name, asked, self.lock)
+        return self.runners.setdefault(signature, self.runners[name])
+
+    @locked
+    def call(
+        self, signature: str | None, ordered: Sequence[object], named: Mapping[str, object]
+    ) -> Any:
+        runner = self.runner(signature)
+        if len(ordered) == 1 and not named and isinstance(mapping := ordered[0], Mapping):
+            ordered, named = (), mapping
+        if named or len(ordered) != len(runner.inputs):
+            ordered = match_inputs(list(runner.inputs), ordered, named)
+        return runner.call(ordered)
+
+    @locked
+    def check_shapes_again(self) -> None:
+        for runner in self.runners.values():
+            runner.shortcut.runner = None
+
+
 class Model:
-    """What `load` returns. Any thread may use it; calls are serialised.
+    """What `load` returns. Any thread may use it. Calls run in parallel on one copy of the weights,
+    unless the model has state or bound arrays, or is on a device.
 
     It survives a fork. A pickle holds the file, the arguments of `load` and the shapes given to
     `resize`, but no variables and no bound arrays.
@@ -49,8 +97,16 @@ class Model:
 
     def __init__(self, _interpreter: _native.Interpreter, /) -> None:
         self._interpreter = _interpreter
-        self._call_lock = CallLock()
-        self._runners: dict[str | None, _bound.BoundRunner] = {}
+        self._asked: _Asked = {}
+        self._first = _Worker(_interpreter, self._asked)
+        self._workers, self._call_lock, self._runner = (
+            [self._first],
+            self._first.lock,
+            self._first.runner,
+        )
+        threads = max(_interpreter.settings.threads, 1)
+        processors = 1 if _interpreter.runs_on_device() else _native.count_processors()
+        self._most_workers, self._turns = max(processors // threads, 1), itertools.count()
         if len(self.signatures) <= 1:
             self._runner(None)
 
@@ -68,9 +124,9 @@ class Model:
     @locked
     def outputs(self, signature: str | None = None) -> dict[str, TensorInfo]:
         """The outputs by name, unless they are bound. A result's shape follows from the inputs."""
-        return {name: tensor.info for name, tensor in self._runner(signature).outputs.items()}
+        runner = self._runner(signature)
+        return {name: runner.output_infos[name] for name in runner.outputs}
 
-    @locked
     def __call__(self, /, *ordered: object, signature: str | None = None, **named: object) -> Any:
         """Runs the model on inputs given by position, by name, or as one dict.
 
@@ -79,24 +135,66 @@ class Model:
         converted if they fit. Returns a new array, or a dict of them by name unless there is
         exactly one. Strings come back as arrays of bytes objects.
         """
-        if len(ordered) == 1 and not named and isinstance(mapping := ordered[0], Mapping):
-            ordered, named = (), dict(mapping)
-        runner = self._runner(signature)
-        inputs, outputs = runner.inputs, runner.outputs
-        values = match_inputs(list(inputs), ordered, named)
-        encoded = [
-            (name, *_values.encode(value, tensor.info.type, f"input {name!r}"))
-            for (name, (_, tensor)), value in zip(inputs.items(), values, strict=True)
-        ]
-        for name, shape, data in encoded:
-            runner.set_input(name, shape, data)
-        runner.invoke()
-        copies = [(tensor.copy_bytes(), tensor.shape()) for tensor in outputs.values()]
-        results = {
-            name: _values.decode(*copy, tensor.info.type, f"output {name!r}")
-            for (name, tensor), copy in zip(outputs.items(), copies, strict=True)
-        }
-        return results.popitem()[1] if len(results) == 1 else results
+        worker = self._choose_worker(signature) if self._call_lock.is_taken else self._first
+        runner = worker.runners.get(signature)
+        if runner and not named:
+            results = _extension.call(runner.shortcut.address, ordered)
+            if type(results) is tuple and len(results) == 1:
+                return results[0]
+            if results is not None:
+                return runner.name_results(results)
+        return worker.call(signature, ordered, named)
+
+    def _choose_worker(self, signature: str | None) -> _Worker:
+        """For a call that has found the first one busy. Whatever it chooses may be busy by now."""
+        runner, workers = self._first.runners.get(signature), self._workers
+        if not runner or not runner.is_self_contained or self._call_lock.is_held_here():
+            return self._first
+        for worker in workers:
+            if not worker.lock.is_taken:
+                return worker
+        if len(workers) >= self._most_workers:
+            return workers[next(self._turns) % len(workers)]
+        worker = _Worker(self._interpreter.twin(), self._asked)
+        workers.append(worker)
+        return worker
+
+    def map(self, samples: Iterable[Any], /, signature: str | None = None) -> list[Any]:
+        """Calls the model on each sample, on all processors, and gives the results in order.
+
+        A sample is what a call takes: a value, a dict of them, or for several inputs a tuple. An
+        array may lack a batch axis of 1. A model with state gets the samples one after the other.
+        """
+        infos = self.inputs(signature)
+
+        def batched(name: str, value: Any) -> Any:
+            shape = infos[name].shape if name in infos else ()
+            lacks_batch = isinstance(value, np.ndarray | np.generic) and value.ndim + 1 == len(
+                shape
+            )
+            return value[None] if lacks_batch and shape[0] == 1 else value
+
+        def call(sample: Any) -> Any:
+            if isinstance(sample, Mapping):
+                return self(
+                    {n: batched(n, value) for n, value in sample.items()}, signature=signature
+                )
+            values = (
+                tuple(sample) if len(infos) > 1 and isinstance(sample, tuple | list) else (sample,)
+            )
+            return self(*map(batched, infos, values), *values[len(infos) :], signature=signature)
+
+        rest, results, slow_calls = iter(samples), [], 0
+        # The first call also plans, so it tells nothing.
+        for sample in rest:
+            began = time.perf_counter()
+            results.append(call(sample))
+            slow_calls = (
+                slow_calls + 1 if time.perf_counter() - began > _LEAST_SHARED_SECONDS else 0
+            )
+            if slow_calls == 2 and self._first.runners[signature].is_self_contained:
+                return results + map_in_threads(call, rest, self._most_workers)
+        return results
 
     @locked
     def bind(self, arrays: Mapping[str, NDArray[Any] | None], /) -> None:
@@ -134,6 +232,8 @@ class Model:
         for its declared shapes alone, and compute nonsense for others.
         """
         self._runner(signature).resize(shapes)
+        for worker in self._workers[1:]:
+            worker.check_shapes_again()
 
     @locked
     def reset(self) -> None:
@@ -150,31 +250,24 @@ class Model:
             "allow_float16": settings.allow_float16,
             "limits": self._interpreter.file.limits,
             "weight_cache": settings.weight_cache,
+            "folder": self._interpreter.file.folder,
         }
-        shapes = {name: dict(each.asked) for name, each in self._runners.items() if each.asked}
+        shapes = {name: dict(asked) for name, asked in self._asked.items() if asked}
         return functools.partial(load, **keywords), (self._interpreter.file.contents(),), shapes
 
     def __setstate__(self, shapes: Mapping[str | None, Mapping[str, Sequence[int]]]) -> None:
         for signature, asked in shapes.items():
             self.resize(asked, signature)
 
-    def _runner(self, signature: str | None) -> _bound.BoundRunner:
-        names = self.signatures
-        if signature is None and names:
-            signature = names[0] if len(names) == 1 else _DEFAULT_SIGNATURE
-        if signature is not None and signature not in names:
-            raise ValueError(
-                f"the model has no signature {signature!r}; for signature= it has {_listed(names)}"
-            )
-        if signature not in self._runners:
-            self._runners[signature] = _bound.BoundRunner(self._interpreter, signature)
-        return self._runners[signature]
-
 
 def _existing(path: str | os.PathLike[str]) -> str:
     """Raises what `open` would for a path that leads nowhere."""
     os.stat(os.fspath(path))
     return os.fsdecode(path)
+
+
+def absolute(path: str | os.PathLike[str] | None) -> str | None:
+    return None if path is None else os.path.abspath(_existing(path))
 
 
 def path_or_bytes(source: Source) -> str | bytes:
@@ -209,6 +302,7 @@ def load(
     allow_float16: bool = False,
     limits: Mapping[str, int] | None = None,
     weight_cache: str | os.PathLike[str] | None = None,
+    folder: str | os.PathLike[str] | None = None,
 ) -> Model:
     """Loads a .tflite model from a path, or from the file's contents.
 
@@ -224,6 +318,9 @@ def load(
 
     `weight_cache` names a file, or an existing folder, that keeps the packed weights. Later loads
     are then faster, and processes share that memory.
+
+    `folder` lets the model read weights from the files in it. Otherwise it reaches no file.
     """
     settings = make_settings(threads, ops, backend, allow_float16, weight_cache)
-    return Model(_native.Interpreter(_native.ModelFile(path_or_bytes(source), limits), settings))
+    file = _files.open_model(path_or_bytes(source), limits, absolute(folder))
+    return Model(_native.Interpreter(file, settings))

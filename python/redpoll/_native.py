@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _library, _signals
+from . import _extension, _library
 from ._library import check, decode, filled, int32, library
 
 _SMALL_BYTES = 16 * 1024
@@ -62,6 +62,12 @@ def version() -> str:
     return decode(library.rp_version())
 
 
+def count_processors() -> int:
+    count = c.c_int()
+    check(library.rp_count_processors(count))
+    return count.value
+
+
 def _end(release: Callable[[c.c_void_p], None], handle: c.c_void_p, _borrowed: object) -> None:
     release(handle)
 
@@ -95,10 +101,13 @@ class Tensor:
 
 
 class Runner:
-    """One signature. It is valid as long as its interpreter."""
+    """One signature within an interpreter."""
 
-    def __init__(self, handle: c.c_void_p, calls: _signals.Calls) -> None:
-        self._handle, self._calls = handle, calls
+    def __init__(self, interpreter: "Interpreter", handle: c.c_void_p) -> None:
+        self.interpreter, self._handle = interpreter, handle
+        self.address = handle.value or 0
+        self.has_state: bool = library.rp_runner_has_state(handle)
+        self._tensors: dict[int, Tensor] = {}
         self.inputs = self._list("input")
         self.outputs = self._list("output")
         self._memories: dict[int, NDArray[Any] | None] = {}
@@ -116,9 +125,15 @@ class Runner:
         return tensors
 
     def tensor(self, number: int) -> Tensor:
-        view = c.POINTER(_library.View)()
-        check(library.rp_runner_tensor(self._handle, number, view))
-        return Tensor(view.contents)
+        if number not in self._tensors:
+            view = c.POINTER(_library.View)()
+            check(library.rp_runner_tensor(self._handle, number, view))
+            self._tensors[number] = Tensor(view.contents)
+        return self._tensors[number]
+
+    def working_bytes(self) -> int:
+        """It is 0 until the runner has been prepared."""
+        return int(library.rp_runner_working_bytes(self._handle))
 
     def shape(self, number: int) -> tuple[int, ...]:
         shape = _library.Shape()
@@ -147,21 +162,27 @@ class Runner:
         self._memories[number] = memory
 
     def prepare(self) -> None:
-        self._calls.make(library.rp_runner_prepare, self._handle)
+        check(_extension.prepare(self.address))
 
     def reset_variables(self) -> None:
         library.rp_runner_reset_variables(self._handle)
 
     def invoke(self) -> None:
-        self._calls.make(library.rp_runner_invoke, self._handle)
+        check(_extension.invoke(self.address))
 
 
 class ModelFile:
     """From a path or from its contents. What it describes is valid as long as it lives."""
 
-    def __init__(self, source: bytes | str, limits: Mapping[str, int] | None = None) -> None:
-        self.handle, self.limits = c.c_void_p(), dict(limits or {})
-        chosen = _library.make_limits(self.limits)
+    def __init__(
+        self,
+        source: bytes | str,
+        limits: Mapping[str, int] | None = None,
+        folder: str | None = None,
+    ) -> None:
+        self.handle, self.source = c.c_void_p(), source
+        self.limits, self.folder = dict(limits or {}), folder
+        chosen = _library.make_limits(self.limits, folder)
         if isinstance(source, bytes):
             check(library.rp_model_from_buffer_within(source, len(source), chosen, self.handle))
         else:
@@ -202,13 +223,20 @@ class Interpreter:
         self.file, self.settings, self._handle = file, settings, c.c_void_p()
         check(library.rp_interpreter_create(file.handle, settings.as_options(), self._handle))
         own(self, library.rp_interpreter_destroy, self._handle, file)
-        self._calls = _signals.Calls(self._handle)
+        library.rp_interpreter_set_poll(self._handle, _extension.poll, None)
 
     def runner(self, signature: str | None) -> Runner:
         name = None if signature is None else signature.encode(errors="surrogateescape")
         handle = c.c_void_p()
         check(library.rp_interpreter_runner(self._handle, name, handle))
-        return Runner(handle, self._calls)
+        return Runner(self, handle)
+
+    def twin(self) -> "Interpreter":
+        """Another with the same settings, which shares the packed weights."""
+        return Interpreter(self.file, self.settings)
+
+    def runs_on_device(self) -> bool:
+        return bool(library.rp_interpreter_device(self._handle))
 
     def reset(self) -> None:
         library.rp_interpreter_reset(self._handle)

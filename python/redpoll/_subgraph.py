@@ -5,13 +5,15 @@ import functools
 import math
 import operator
 import weakref
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _library, _native, _values
+from . import _library, _native, _shapes, _values
+from ._extension import Shortcut
+from ._lock import CallLock
+from ._plans import Plans
 
 _PACKED_BITS = {"int4": 4, "uint4": 4, "int2": 2}
 # What LiteRT shows for the types that NumPy lacks.
@@ -29,9 +31,12 @@ _STAND_INS = {
 
 @functools.cache
 def _scalar_type(type_name: str) -> type[np.generic]:
-    if type_name == "bfloat16":
-        raise ValueError("the tensor is bfloat16, for which NumPy has no type")
-    return _STAND_INS.get(type_name) or np.dtype(type_name).type
+    if type_name in _STAND_INS:
+        return _STAND_INS[type_name]
+    dtype = _values.find_dtype(type_name)
+    if dtype is None:
+        raise ValueError(f"the tensor is {type_name}, which needs the package ml_dtypes")
+    return dtype.type
 
 
 def _unpack(data: NDArray[np.uint8], type_name: str, count: int) -> NDArray[Any]:
@@ -113,29 +118,31 @@ def _quantization_details(file: _native.ModelFile, view: _library.View) -> dict[
 class Subgraph:
     """`signature` names a signature that runs it, or is None for subgraph 0."""
 
-    def __init__(self, native: _native.Interpreter, number: int, signature: str | None) -> None:
+    def __init__(
+        self, native: _native.Interpreter, number: int, signature: str | None, lock: CallLock
+    ) -> None:
         self._native, self._number, self._signature = native, number, signature
         stored = native.file.subgraph(number)
         self.tensor_count: int = stored.tensor_count
         self.node_count: int = stored.node_count
         self.inputs: list[int] = stored.inputs.as_list()
         self.outputs: list[int] = stored.outputs.as_list()
-        self._runner_inputs = self.inputs
+        self.runner_inputs, self.runner_outputs = self.inputs, self.outputs
         if signature is not None:
-            index = native.file.signatures.index(signature)
-            self._runner_inputs = native.file.signature(index).inputs.as_list()
-        self._runner: _native.Runner | None = None
-        self._tensors: dict[int, _native.Tensor] = {}
-        self._lent: set[int] = set()
-        self.is_allocated = False
+            own = native.file.signature(native.file.signatures.index(signature))
+            self.runner_inputs, self.runner_outputs = own.inputs.as_list(), own.outputs.as_list()
+        self._plans: Plans | None = None
+        self._is_planned = self.is_allocated = False
+        self.lent: set[int] = set()
+        self.shortcut = Shortcut(lock)
 
-    def _open(self) -> _native.Runner:
+    def _open(self) -> Plans:
         """Done on first use, so that a model with unsupported operators can still be described."""
-        if self._runner is None:
+        if self._plans is None:
             if self._number and self._signature is None:
                 raise ValueError(f"no signature runs subgraph {self._number}")
-            self._runner = self._native.runner(self._signature)
-        return self._runner
+            self._plans = Plans(self._native, self._signature)
+        return self._plans
 
     def _checked(self, number: int) -> int:
         number = operator.index(number)
@@ -149,8 +156,8 @@ class Subgraph:
         return self._native.file.tensor(self._number, self._checked(number))
 
     def shape(self, number: int) -> tuple[int, ...]:
-        if self._runner:
-            return self._runner.shape(self._checked(number))
+        if self._plans:
+            return self._plans.current.shape(self._checked(number))
         return _native.Tensor(self._stored(number).view.contents).shape()
 
     def details(self, number: int) -> dict[str, Any]:
@@ -168,52 +175,61 @@ class Subgraph:
         }
 
     def ensure_nothing_is_lent(self) -> None:
-        if self._lent:
+        if self.lent:
             raise RuntimeError(
                 "There is at least 1 reference to internal data in the interpreter, which this "
                 "call could move. Keep the function that tensor() returns, and not its arrays."
             )
 
-    def resize(self, number: int, shape: Sequence[int], is_strict: bool) -> None:
-        if number not in self._runner_inputs:
+    def resize(self, number: int, shape: tuple[int, ...], is_strict: bool) -> None:
+        if number not in self.runner_inputs:
             raise RuntimeError(f"tensor {number} is not an input, so it cannot be resized")
-        if tuple(shape) == self.shape(number):
+        plans, position = self._open(), self.runner_inputs.index(number)
+        if shape == plans.shapes[position]:
             return
         self.ensure_nothing_is_lent()
-        allowed = self.details(number)["shape_signature"].tolist()
-        if is_strict and (
-            len(allowed) != len(shape)
-            or any(old not in (-1, new) for old, new in zip(allowed, shape, strict=True))
-        ):
-            raise RuntimeError(
-                f"tensor {number} cannot be resized to {list(shape)}: with strict, only the "
-                f"dimensions that are -1 in {allowed} may change"
-            )
-        self._open().resize(self._runner_inputs.index(number), shape)
-        self.is_allocated = False
+        if is_strict:
+            declared = self._stored(number).shape_signature.as_tuple()
+            allowed = declared if _shapes.FREE in declared else plans.shapes[position]
+            if not _shapes.fits(shape, allowed):
+                raise RuntimeError(
+                    f"tensor {number} cannot be resized to {list(shape)}: with strict, only the "
+                    f"dimensions that are -1 in {list(allowed)} may change"
+                )
+        earlier, pairs = plans.current, zip(self.runner_inputs, plans.shapes, strict=True)
+        self.is_allocated, self.shortcut.runner = False, None
+        self._is_planned = plans.select(tuple([shape if n == number else old for n, old in pairs]))
+        if plans.current is not earlier and len(self.runner_inputs) > 1:
+            self._take_over_inputs(earlier, number)
+
+    def _take_over_inputs(self, earlier: _native.Runner, resized: int) -> None:
+        for position, tensor in enumerate(earlier.inputs.values()):
+            if self.runner_inputs[position] != resized:
+                self._open().current.set_input(position, tensor, tensor.copy_bytes())
 
     def allocate(self) -> None:
-        if self.is_allocated:
-            return
-        self._open().reset_variables()
-        self._open().prepare()
-        self.is_allocated = True
+        runner = self._open().current
+        if not (self.is_allocated or self._is_planned):
+            runner.reset_variables()
+            runner.prepare()
+        self.is_allocated, self.shortcut.runner = True, runner.address
 
     def reset_variables(self) -> None:
-        if self._runner:
-            self._runner.reset_variables()
+        if self._plans:
+            self._plans.current.reset_variables()
 
     def invoke(self) -> None:
         if not self.is_allocated:
             raise RuntimeError("Invoke called on model that is not ready. Run allocate_tensors().")
-        self._open().invoke()
+        self._open().current.invoke()
 
     def _find(self, number: int) -> _native.Tensor:
-        stored = self._stored(number).view.contents
-        if stored.is_constant and number not in self.inputs and not self._runner:
-            return _native.Tensor(stored)
+        if not self._plans:
+            stored = self._stored(number).view.contents
+            if stored.is_constant and number not in self.inputs:
+                return _native.Tensor(stored)
         try:
-            tensor = self._tensors[int(number)] = self._open().tensor(number)
+            return self._open().current.tensor(self._checked(number))
         except _library.UnsupportedError as error:
             raise ValueError(str(error)) from None
         except _library.Error:
@@ -221,10 +237,9 @@ class Subgraph:
                 f"Tensor data is null: tensor {number} is fused away or overwritten. Pass "
                 "experimental_preserve_all_tensors=True to read it."
             ) from None
-        return tensor
 
     def _with_data(self, number: int) -> _native.Tensor:
-        tensor = self._tensors.get(number) or self._find(number)
+        tensor = self._find(number)
         view = tensor.view
         is_there = self.is_allocated or view.is_constant or tensor.info.type == "string"
         if view.bytes and not (view.data and is_there):
@@ -259,15 +274,16 @@ class Subgraph:
         else:
             memory = (c.c_char * view.bytes).from_address(view.data)
         memory.owner = self
-        self._lent.add(id(memory))
-        weakref.finalize(memory, self._lent.discard, id(memory))
+        self.lent.add(id(memory))
+        weakref.finalize(memory, self.lent.discard, id(memory))
         array = np.frombuffer(memory, dtype).reshape(tensor.shape())
         array.flags.writeable = not view.is_constant
         return array if array.ndim else array[()]
 
     def write(self, number: int, value: object) -> None:
-        tensor = self._tensors.get(number) or self._find(number)
-        array, type_name, shape = np.asarray(value, order="C"), tensor.info.type, tensor.shape()
+        tensor = self._find(number)
+        array, type_name, shape = np.asarray(value), tensor.info.type, tensor.shape()
+        array = np.asarray(array, None if array.dtype.isnative else array.dtype.newbyteorder(), "C")
         is_text = array.dtype.kind in "OSU"
         if is_text != (type_name == "string") or (
             not is_text and array.dtype != _scalar_type(type_name)
@@ -292,10 +308,10 @@ class Subgraph:
         c.memmove(tensor.view.data, _native.readable(data), data.nbytes)
 
     def _write_strings(self, number: int, tensor: _native.Tensor, value: object) -> None:
-        if number not in self._runner_inputs:
+        if number not in self.runner_inputs:
             raise ValueError(f"Cannot set tensor: tensor {number} holds strings and is no input")
         try:
             _, block = _values.encode(value, "string", f"input {number}")
         except TypeError as error:
             raise ValueError(str(error)) from None
-        self._open().set_input(self._runner_inputs.index(number), tensor, block)
+        self._open().current.set_input(self.runner_inputs.index(number), tensor, block)

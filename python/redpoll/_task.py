@@ -276,6 +276,7 @@ def task(
     allow_float16: bool = False,
     limits: Mapping[str, int] | None = None,
     weight_cache: str | os.PathLike[str] | None = None,
+    folder: str | os.PathLike[str] | None = None,
 ) -> Task:
     """Opens a .tflite model or a .task bundle, from a path or from the file's contents.
 
@@ -293,7 +294,7 @@ def task(
     options = TaskOptions(
         size=c.sizeof(TaskOptions),
         interpreter=c.pointer(settings.as_options()),
-        limits=c.pointer(_library.make_limits(limits or {})),
+        limits=c.pointer(_library.make_limits(limits or {}, _model.absolute(folder))),
         signature=None if signature is None else signature.encode(errors="surrogateescape"),
         kind=KINDS.index(kind),
         locale=None if locale is None else locale.encode(),

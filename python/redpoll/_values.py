@@ -1,30 +1,42 @@
 """Turns what a caller gives into a tensor's bytes, and a tensor's bytes into an array."""
 
 import cmath
+import functools
+import importlib.util
 import math
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._library import UnsupportedError
 
-_DTYPES = {
-    name: np.dtype(name)
-    for name in (
-        *("bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"),
-        *("float16", "float32", "float64", "complex64", "complex128"),
-    )
+NUMPY_TYPES = {
+    *("bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"),
+    *("float16", "float32", "float64", "complex64", "complex128"),
 }
+_ML_DTYPES = {"bfloat16", "float8_e4m3fn", "float8_e5m2"}
 # By the kind of a dtype, the Python numbers that can become one.
 _NUMBERS = {"b": (int,), "i": (int,), "u": (int,), "f": (int, float), "c": (int, float, complex)}
 
 
+@functools.cache
+def find_dtype(type_name: str) -> np.dtype[Any] | None:
+    """The types that NumPy lacks come from the package ml_dtypes, if that is installed."""
+    if type_name in _ML_DTYPES and importlib.util.find_spec("ml_dtypes"):
+        return cast(
+            np.dtype[Any], np.dtype(getattr(importlib.import_module("ml_dtypes"), type_name))
+        )
+    return np.dtype(type_name) if type_name in NUMPY_TYPES else None
+
+
 def _dtype(type_name: str, what: str) -> np.dtype[Any]:
-    if type_name not in _DTYPES:
-        raise UnsupportedError(f"{what} is {type_name}, for which NumPy has no type")
-    return _DTYPES[type_name]
+    dtype = find_dtype(type_name)
+    if dtype is None:
+        advice = "; pip install ml_dtypes" if type_name in _ML_DTYPES else ""
+        raise UnsupportedError(f"{what} is {type_name}, for which NumPy has no type{advice}")
+    return dtype
 
 
 def _items(value: object, what: str) -> tuple[tuple[int, ...], list[Any]]:
@@ -47,7 +59,7 @@ def _survives(number: complex, stored: complex) -> bool:
     """An integer must stay exact. Other numbers are rounded, but not to infinity."""
     if isinstance(number, int):
         return stored == number
-    return cmath.isinf(number) or not cmath.isinf(stored)
+    return not cmath.isfinite(number) or cmath.isfinite(stored)
 
 
 def _from_numbers(value: object, dtype: np.dtype[Any], what: str) -> NDArray[Any]:
@@ -57,7 +69,7 @@ def _from_numbers(value: object, dtype: np.dtype[Any], what: str) -> NDArray[Any
     lowest, highest = int(limits.min), int(limits.max)
     refusal = f"{what} takes {dtype}, which cannot hold"
     for number in numbers:
-        if not isinstance(number, _NUMBERS[dtype.kind]):
+        if not isinstance(number, _NUMBERS.get(dtype.kind, (int, float))):
             raise TypeError(f"{what} takes {dtype}, but got the {type(number).__name__} {number!r}")
         if isinstance(number, int) and not lowest <= number <= highest:
             raise ValueError(f"{refusal} {number}")
@@ -71,7 +83,7 @@ def _from_numbers(value: object, dtype: np.dtype[Any], what: str) -> NDArray[Any
 
 def _from_array(value: object, dtype: np.dtype[Any], what: str) -> NDArray[Any]:
     array = np.asarray(value)
-    if array.dtype not in (dtype, dtype.newbyteorder()):
+    if array.dtype != dtype and array.dtype.newbyteorder() != dtype:
         raise TypeError(
             f"{what} takes {dtype}, but got an array of {array.dtype}; arrays are not converted, "
             f'so use .astype("{dtype}") if that is what you mean'
@@ -94,6 +106,12 @@ def _string_block(items: list[Any], what: str) -> NDArray[np.uint8]:
 
 def encode(value: object, type_name: str, what: str) -> tuple[tuple[int, ...], NDArray[Any]]:
     """The value's shape, and a contiguous array with its bytes. Errors call it `what`."""
+    if (
+        type(value) is np.ndarray
+        and value.dtype is find_dtype(type_name)
+        and value.flags.c_contiguous
+    ):
+        return value.shape, value
     if type_name == "string":
         # NumPy would take a bytearray for a list of numbers.
         shape, items = _items(bytes(value) if isinstance(value, bytearray) else value, what)

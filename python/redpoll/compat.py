@@ -1,4 +1,4 @@
-"""Serves the imports `tflite_runtime.interpreter` and `ai_edge_litert.interpreter`.
+"""Serves the interpreters of `tflite_runtime`, `ai_edge_litert` and `tf.lite`, and CompiledModel.
 
     python -m redpoll.compat script.py [ARGUMENT...]
     python -m redpoll.compat -m module [ARGUMENT...]
@@ -7,6 +7,7 @@ Or call `redpoll.compat.install()` before those imports. Importing this module c
 """
 
 import argparse
+import importlib
 import os
 import runpy
 import sys
@@ -15,12 +16,14 @@ from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-from . import __version__, interpreter
+from . import __version__, _tf_lite
+from ._stock_modules import MODULES
 
 __all__ = ["install"]
 
-_PACKAGES = ("tflite_runtime", "ai_edge_litert")
-_MODULES = tuple(f"{package}.interpreter" for package in _PACKAGES)
+_SERVED = {
+    f"{package}.{name}": own for package, names in MODULES.items() for name, own in names.items()
+}
 
 
 class _StandIn(MetaPathFinder, Loader):
@@ -32,23 +35,26 @@ class _StandIn(MetaPathFinder, Loader):
     ) -> ModuleSpec | None:
         if fullname not in self._names:
             return None
-        return ModuleSpec(fullname, self, origin="redpoll", is_package=fullname in _PACKAGES)
+        return ModuleSpec(fullname, self, origin="redpoll", is_package=fullname in MODULES)
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__version__"] = __version__
-        if module.__name__ in _MODULES:
-            vars(module).update({name: getattr(interpreter, name) for name in interpreter.__all__})
+        if module.__name__ in _SERVED:
+            own = importlib.import_module(_SERVED[module.__name__])
+            vars(module).update({name: getattr(own, name) for name in own.__all__})
 
 
 def install() -> None:
-    """From now on, both modules are Redpoll's. The rest of an installed package stays its own."""
+    """From now on, those modules are Redpoll's. The rest of an installed package stays its own."""
     if any(isinstance(finder, _StandIn) for finder in sys.meta_path):
         return
-    sys.meta_path.insert(0, _StandIn(_MODULES))
-    sys.meta_path.append(_StandIn(_PACKAGES))
-    for package, name in zip(_PACKAGES, _MODULES, strict=True):
-        if sys.modules.pop(name, None) and package in sys.modules:
-            vars(sys.modules[package]).pop("interpreter", None)
+    sys.meta_path[:0] = _StandIn(_SERVED), _tf_lite.Finder()
+    sys.meta_path.append(_StandIn(MODULES))
+    for package, _, name in (each.partition(".") for each in _SERVED):
+        if sys.modules.pop(f"{package}.{name}", None) and package in sys.modules:
+            vars(sys.modules[package]).pop(name, None)
+    if hasattr(sys.modules.get("tensorflow"), "lite"):
+        _tf_lite.serve_within(sys.modules["tensorflow"])
 
 
 def _main() -> None:

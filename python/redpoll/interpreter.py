@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _library, _native
+from . import _extension, _files, _library, _native
 from ._lock import CallLock, locked
 from ._subgraph import Subgraph
 
@@ -66,9 +66,9 @@ def _open_file(path: str | os.PathLike[str] | None, content: bytes | None) -> _n
         raise ValueError("Can't both provide `model_path` and `model_content`")
     try:
         if path:
-            return _native.ModelFile(os.fsdecode(path))
+            return _files.open_model(os.fsdecode(path))
         if content:
-            return _native.ModelFile(
+            return _files.open_model(
                 content if type(content) is bytes else bytes(memoryview(content))
             )
     except (_library.Error, OSError) as error:
@@ -118,7 +118,8 @@ class Interpreter:
         self._file = _open_file(model_path, model_content)
         self._native = _native.Interpreter(self._file, settings)
         self._call_lock = CallLock()
-        self._main = Subgraph(self._native, 0, None)
+        self._main = Subgraph(self._native, 0, None, self._call_lock)
+        self._shortcut, self._lent = self._main.shortcut.address, self._main.lent
         self._subgraphs = {0: self._main}
         self._compresses_zero_points = experimental_compress_quantization_zero_points
 
@@ -132,7 +133,7 @@ class Interpreter:
                 raise ValueError(f"there is no subgraph {number} among {self.num_subgraphs()}")
             names = enumerate(self._file.signatures)
             name = next((n for i, n in names if self._file.signature(i).subgraph == number), None)
-            self._subgraphs[number] = Subgraph(self._native, number, name)
+            self._subgraphs[number] = Subgraph(self._native, number, name, self._call_lock)
         return self._subgraphs[number]
 
     def num_subgraphs(self) -> int:
@@ -161,24 +162,26 @@ class Interpreter:
         return self._subgraph(subgraph_index).details(tensor_index)
 
     @locked
-    def _get_ops_details(self) -> list[dict[str, Any]]:
-        """Private in LiteRT, but the usual way to list a model's operators."""
-
+    def _get_op_details(self, op_index: int) -> dict[str, Any]:
         def types(numbers: list[int]) -> list[object]:
             return [self._main.details(number)["dtype"] for number in numbers if number >= 0]
 
-        nodes = (self._file.node(0, index) for index in range(self._main.node_count))
-        return [
-            {
-                "index": index,
-                "op_name": _library.decode(node.op),
-                "inputs": np.array(node.inputs.as_list(), np.int32),
-                "outputs": np.array(node.outputs.as_list(), np.int32),
-                "operand_types": types(node.inputs.as_list()),
-                "result_types": types(node.outputs.as_list()),
-            }
-            for index, node in enumerate(nodes)
-        ]
+        node = self._file.node(0, op_index)
+        return {
+            "index": op_index,
+            "op_name": _library.decode(node.op),
+            "inputs": np.array(node.inputs.as_list(), np.int32),
+            "outputs": np.array(node.outputs.as_list(), np.int32),
+            "operand_types": types(node.inputs.as_list()),
+            "result_types": types(node.outputs.as_list()),
+        }
+
+    def _get_ops_details(self) -> list[dict[str, Any]]:
+        """Private in LiteRT, but the usual way to list a model's operators."""
+        return [self._get_op_details(index) for index in range(self._main.node_count)]
+
+    def _native_handle(self) -> int:
+        raise _library.UnsupportedError("Redpoll has no tflite::Interpreter for LiteRT's C++ code")
 
     @locked
     def resize_tensor_input(
@@ -189,7 +192,7 @@ class Interpreter:
         shape = np.array(tensor_size, np.int32)
         if shape.ndim != 1:
             raise ValueError(f"Shape should be 1D instead of {shape.ndim}.")
-        self._main.resize(input_index, shape.tolist(), strict)
+        self._main.resize(input_index, tuple(shape.tolist()), strict)
 
     @locked
     def allocate_tensors(self) -> None:
@@ -197,20 +200,35 @@ class Interpreter:
         self._main.ensure_nothing_is_lent()
         self._main.allocate()
 
-    @locked
     def set_tensor(self, tensor_index: int, value: ArrayLike) -> None:
         """Copies a value of exactly the tensor's type and shape."""
-        self._main.write(tensor_index, value)
+        if _extension.set_tensor(self._shortcut, tensor_index, value) is None:
+            self._set_tensor(tensor_index, value)
 
     @locked
+    def _set_tensor(self, tensor_index: int, value: ArrayLike) -> None:
+        self._main.write(tensor_index, value)
+
     def invoke(self) -> None:
         """Releases the GIL while the model runs."""
+        status = _extension.invoke_unless(self._shortcut, self._lent)
+        if status is None:
+            self._invoke()
+        elif status:
+            raise _library.error(status)
+
+    @locked
+    def _invoke(self) -> None:
         self._main.ensure_nothing_is_lent()
         self._main.invoke()
 
-    @locked
     def get_tensor(self, tensor_index: int, subgraph_index: int = 0) -> Any:
         """A copy. Most inner tensors need `experimental_preserve_all_tensors`."""
+        array = None if subgraph_index else _extension.get_tensor(self._shortcut, tensor_index)
+        return self._get_tensor(tensor_index, subgraph_index) if array is None else array
+
+    @locked
+    def _get_tensor(self, tensor_index: int, subgraph_index: int) -> Any:
         return self._subgraph(subgraph_index).read(tensor_index)
 
     def tensor(self, tensor_index: int) -> Callable[[], Any]:
@@ -274,15 +292,36 @@ class SignatureRunner:
         if not interpreter or signature_key is None or signature_key not in signatures:
             raise ValueError(f"there is no signature {signature_key!r} among {list(signatures)}")
         file, self._call_lock = interpreter._file, interpreter._call_lock
+        # Private in LiteRT too, but its quantiser reads it.
+        self._subgraph_index: int = file.signature(file.signatures.index(signature_key)).subgraph
         with self._call_lock.lock:
-            self._graph = interpreter._subgraph(
-                file.signature(file.signatures.index(signature_key)).subgraph
-            )
+            self._graph = interpreter._subgraph(self._subgraph_index)
         self._inputs = signatures[signature_key]["inputs"]
         self._outputs = signatures[signature_key]["outputs"]
+        names = {number: name for name, number in self._inputs.items()}
+        # The shortcut takes the subgraph's inputs in their order, and gives all its outputs.
+        self._order = [names.get(number, "") for number in self._graph.runner_inputs]
+        self._places = {
+            name: self._graph.runner_outputs.index(number)
+            for name, number in self._outputs.items()
+            if number in self._graph.runner_outputs
+        }
+
+    def __call__(self, /, **inputs: Any) -> dict[str, Any]:
+        results = None
+        if len(inputs) == len(self._order) and len(self._places) == len(self._outputs):
+            results = _extension.call(
+                self._graph.shortcut.address, tuple(map(inputs.get, self._order))
+            )
+        if results is None:
+            return self._call(inputs)
+        if isinstance(results, int):
+            raise _library.error(results)
+        arrays = [each if each.ndim else each[()] for each in results]
+        return {name: arrays[place] for name, place in self._places.items()}
 
     @locked
-    def __call__(self, /, **inputs: Any) -> dict[str, Any]:
+    def _call(self, inputs: dict[str, Any]) -> dict[str, Any]:
         if inputs.keys() != self._inputs.keys():
             raise ValueError(f"got the inputs {list(inputs)}, but it takes {list(self._inputs)}")
         for name, value in inputs.items():

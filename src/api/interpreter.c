@@ -22,6 +22,14 @@ static rp_status choose_backend(rp_backend_choice *choice) {
   return RP_OK;
 }
 
+rp_status rp_count_processors(int *count) {
+  RP_NEED(count);
+  size_t processors;
+  RP_TRY(rp_allowed_processors(&processors));
+  *count = (int)RP_MIN(processors, RP_MAX_THREADS);
+  return RP_OK;
+}
+
 /* An interpreter keeps its first one. */
 static rp_status open_weight_file(rp_interpreter *interpreter, const char *path) {
   rp_weight_file **file = &interpreter->runtime.environment.weight_file;

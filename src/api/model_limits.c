@@ -5,6 +5,7 @@
 #include "api/sized_struct.h"
 #include "base/allowance.h"
 #include "base/arithmetic.h"
+#include "base/files.h"
 #include "base/system.h"
 
 typedef struct limit {
@@ -38,6 +39,8 @@ static rp_status read_item(const char *item, size_t length, const limit *limits)
 
 rp_status rp_choose_limits(const rp_limits *given, rp_limits *limits) {
   RP_TRY(RP_READ_SIZED(rp_limits, "limits", given, limits));
+  RP_CHECK(!limits->folder || rp_is_folder(limits->folder), "limits: \"%.400s\" is no folder",
+           limits->folder);
   const limit all[] = {
       /* The rest is for the application, the system and the mapped file. */
       {"memory_bytes", &limits->memory_bytes, rp_allowed_memory() / 4 * 3, UINT64_MAX},

@@ -110,6 +110,19 @@ static size_t arena_bytes(const rp_plan *plan) {
   return bytes;
 }
 
+static bool has_state(const rp_plan *plan) {
+  const rp_graph *graph = &plan->opened;
+  bool found = false;
+  for (int i = 0; i < graph->value_count; i++) found |= graph->values[i].def->is_variable;
+  for (int i = 0; i < graph->node_count; i++)
+    found |= (graph->nodes[i].op->flags & (RP_OP_STATEFUL | RP_OP_CONTROL_FLOW)) == RP_OP_STATEFUL;
+  for (const rp_plan *child = plan->first_child; child; child = child->next_sibling)
+    found |= has_state(child);
+  return found;
+}
+
+bool rp_runner_has_state(const rp_runner *runner) { return runner && has_state(runner->plan); }
+
 size_t rp_runner_working_bytes(const rp_runner *runner) {
   return runner ? arena_bytes(runner->plan) + runner->plan->runtime->environment.scratch_bytes : 0;
 }

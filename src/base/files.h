@@ -23,6 +23,13 @@ FILE *rp_open_ordinary_file(const char *path);
 /* Puts the working folder before a relative path. `absolute` holds RP_PATH_BYTES. */
 rp_status rp_absolute_path(const char *path, char *absolute);
 
+/* The absolute path of something that exists, with every link followed. */
+rp_status rp_real_path(const char *path, char *real);
+
+/* The real path of the existing file `name`, which is relative to `folder`. Fails if either the
+ * name or a link leads out of the folder. */
+rp_status rp_find_within(const char *folder, const char *name, char *real);
+
 /* Redpoll's place among the user's caches, which need not exist yet. False if the environment names
  * none. `folder` holds RP_PATH_BYTES. */
 bool rp_user_cache_folder(char *folder);

@@ -39,6 +39,7 @@ typedef struct reader {
   /* Tables can be shared, so a small file could describe a huge model. A well-formed one spends at
    * least a byte on each entry of each list. */
   size_t entries_left;
+  rp_buffers buffers;
 } reader;
 
 static rp_status take_entries(reader *in, size_t count, size_t size, void **entries) {
@@ -135,8 +136,7 @@ static rp_status read_subgraph(reader *in, rp_fb_table table, rp_graph_def *grap
   const rp_fb_vector tensors = rp_fb_tables(table, SUBGRAPH_TENSORS);
   void *entries;
   RP_TRY(take_entries(in, tensors.count, sizeof(rp_tensor_def), &entries));
-  RP_TRY(rp_read_tensors(tensors, rp_fb_tables(in->root, MODEL_BUFFERS), &in->model->limits,
-                         in->memory, entries));
+  RP_TRY(rp_read_tensors(tensors, &in->buffers, &in->model->limits, in->memory, entries));
   graph->name = rp_fb_string(table, SUBGRAPH_NAME).data;
   graph->tensors = entries;
   graph->tensor_count = (int)tensors.count;
@@ -246,6 +246,9 @@ static rp_status read_root(reader *in) {
   RP_SUPPORT(version == SCHEMA_VERSION, "schema version %d is not supported, only %d", version,
              SCHEMA_VERSION);
   RP_TRY(read_opcodes(in));
+  in->buffers.own = rp_fb_tables(in->root, MODEL_BUFFERS);
+  RP_TRY(rp_read_external_buffers(in->root, in->model->limits.folder, in->memory,
+                                  &in->buffers.external));
   RP_TRY(read_subgraphs(in));
   RP_TRY(read_signatures(in));
   return read_metadata(in);
@@ -258,8 +261,10 @@ rp_status rp_read_model(const uint8_t *bytes, size_t size, const rp_limits *limi
            rp_describe_foreign_file(bytes, size));
   bool is_damaged = false;
   *model = (rp_model_def){.bytes = bytes, .size = size, .limits = *limits};
-  reader in = {rp_fb_root((rp_flatbuffer){bytes, size, &is_damaged}), memory, model, size};
+  reader in = {rp_fb_root((rp_flatbuffer){bytes, size, &is_damaged}), memory, model,
+               .entries_left = size};
   const rp_status status = read_root(&in);
+  model->limits.folder = NULL; /* the caller's string does not last */
   /* Damaged fields read as defaults, so damage is reported in place of any other error. */
   RP_CHECK(!is_damaged, "the model is damaged or cut short: it points outside its %zu bytes", size);
   return status;

@@ -78,12 +78,19 @@ static rp_status attach_data(rp_tensor *view, const uint8_t *data, size_t bytes,
   return RP_OK;
 }
 
-static rp_status read_data(rp_fb_table tensor, rp_fb_vector buffers, rp_arena *memory,
+static rp_status read_data(rp_fb_table tensor, const rp_buffers *buffers, rp_arena *memory,
                            rp_tensor *view) {
   rp_fb_vector stored;
-  RP_SUPPORT(rp_fb_int32(tensor, TENSOR_EXTERNAL_BUFFER, 0) == 0,
-             "its data is in a separate file, which is not supported");
-  RP_TRY(rp_read_buffer(buffers, (uint32_t)rp_fb_int32(tensor, TENSOR_BUFFER, 0), &stored));
+  RP_TRY(rp_read_buffer(buffers->own, (uint32_t)rp_fb_int32(tensor, TENSOR_BUFFER, 0), &stored));
+  const uint32_t id = (uint32_t)rp_fb_int32(tensor, TENSOR_EXTERNAL_BUFFER, 0);
+  if (id) {
+    rp_string bytes;
+    RP_TRY(rp_find_external_buffer(&buffers->external, id, &bytes));
+    RP_CHECK(!stored.count, "it has data both in the model and in an external buffer");
+    RP_CHECK(bytes.size || !view->bytes, "its external buffer is empty");
+    stored.data = (const uint8_t *)bytes.data;
+    stored.count = bytes.size;
+  }
   const rp_fb_table sparsity = rp_fb_child(tensor, TENSOR_SPARSITY);
   if (sparsity.position) {
     RP_TRY(rp_densify(sparsity, stored.data, stored.count, memory, view));
@@ -94,7 +101,7 @@ static rp_status read_data(rp_fb_table tensor, rp_fb_vector buffers, rp_arena *m
   return RP_OK;
 }
 
-static rp_status read_tensor(rp_fb_table tensor, rp_fb_vector buffers, const rp_limits *limits,
+static rp_status read_tensor(rp_fb_table tensor, const rp_buffers *buffers, const rp_limits *limits,
                              rp_arena *memory, rp_tensor_def *def) {
   rp_tensor *view = &def->view;
   view->name = rp_fb_string(tensor, TENSOR_NAME).data;
@@ -113,7 +120,7 @@ static rp_status blame_tensor(const rp_tensor_def *defs, size_t number, rp_statu
   return status;
 }
 
-rp_status rp_read_tensors(rp_fb_vector tensors, rp_fb_vector buffers, const rp_limits *limits,
+rp_status rp_read_tensors(rp_fb_vector tensors, const rp_buffers *buffers, const rp_limits *limits,
                           rp_arena *memory, rp_tensor_def *defs) {
   for (size_t i = 0; i < tensors.count; i++) {
     RP_TRY(blame_tensor(

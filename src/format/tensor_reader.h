@@ -3,11 +3,17 @@
 #define RP_FORMAT_TENSOR_READER_H
 
 #include "base/memory.h"
-#include "format/flatbuffer.h"
+#include "format/external_buffers.h"
 #include "graph/definition.h"
 
-/* Fills one definition for each table in `tensors`. `buffers` is the model's list of them. */
-rp_status rp_read_tensors(rp_fb_vector tensors, rp_fb_vector buffers, const rp_limits *limits,
+/* Where a model's constants lie. */
+typedef struct rp_buffers {
+  rp_fb_vector own;
+  rp_external_buffers external;
+} rp_buffers;
+
+/* Fills one definition for each table in `tensors`. */
+rp_status rp_read_tensors(rp_fb_vector tensors, const rp_buffers *buffers, const rp_limits *limits,
                           rp_arena *memory, rp_tensor_def *defs);
 
 /* Bytes that a file stores after its FlatBuffer, as files over 2 GB must. Offsets 0 and 1 mean

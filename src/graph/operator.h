@@ -42,6 +42,8 @@ enum {
   /* invoke fills the outputs with rp_forward. They get no place in the arena unless they are kept,
    * and so share the memory of their sources. */
   RP_OP_FORWARDS = 1 << 13,
+  /* It is marked stateful only because its subgraphs may be. */
+  RP_OP_CONTROL_FLOW = 1 << 14,
 };
 
 struct rp_lowering;

@@ -1,4 +1,6 @@
 /* Creates and deletes an interpreter, with the delegates and the kernels that its options bring. */
+#include "base/thread_pool.h"
+#include "tflite/c/redpoll_extensions.h"
 #include "tflite/copy_guard.h"
 #include "tflite/delegates.h"
 #include "tflite/kernel.h"
@@ -64,16 +66,29 @@ static rp_status apply_delegate(TfLiteInterpreter *self, const TfLiteDelegate *d
              : rp_interpreter_set_custom_ops(self->host.native, &self->chosen);
 }
 
-TfLiteStatus TfLiteInterpreterModifyGraphWithDelegate(const TfLiteInterpreter *interpreter,
-                                                      TfLiteDelegate *delegate) {
-  TfLiteInterpreter *self = (TfLiteInterpreter *)interpreter;
-  const bool has_begun = rp_session_begin(self ? &self->main : NULL);
-  if (!self || !has_begun) return kTfLiteDelegateError;
-  rp_status status = apply_delegate(self, delegate);
+/* For a call that has discarded the plans of all subgraphs. */
+static TfLiteStatus finish_for_all(TfLiteInterpreter *self, rp_status status) {
   for (int i = 1; i < rp_model_definition(self->host.model)->subgraph_count; i++) {
     const rp_status refreshed =
         rp_session_refresh(&(rp_session){.interpreter = self, .subgraph = i});
     if (status == RP_OK) status = refreshed;
   }
-  return rp_session_finish(&self->main, status) == kTfLiteOk ? kTfLiteOk : kTfLiteDelegateError;
+  return rp_session_finish(&self->main, status);
+}
+
+TfLiteStatus TfLiteInterpreterModifyGraphWithDelegate(const TfLiteInterpreter *interpreter,
+                                                      TfLiteDelegate *delegate) {
+  TfLiteInterpreter *self = (TfLiteInterpreter *)interpreter;
+  const bool has_begun = rp_session_begin(self ? &self->main : NULL);
+  if (!self || !has_begun) return kTfLiteDelegateError;
+  return finish_for_all(self, apply_delegate(self, delegate)) == kTfLiteOk ? kTfLiteOk
+                                                                           : kTfLiteDelegateError;
+}
+
+TfLiteStatus RedpollInterpreterSetNumThreads(TfLiteInterpreter *interpreter, int32_t threads) {
+  const bool has_begun = rp_session_begin(interpreter ? &interpreter->main : NULL);
+  if (!interpreter || !has_begun) return kTfLiteError;
+  interpreter->chosen.threads = RP_CLAMP(threads, 0, RP_MAX_THREADS);
+  return finish_for_all(
+      interpreter, rp_interpreter_set_processors(interpreter->host.native, &interpreter->chosen));
 }

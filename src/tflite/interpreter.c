@@ -1,4 +1,5 @@
 /* The calls on a model's main graph. */
+#include "tflite/c/redpoll_extensions.h"
 #include "tflite/session.h"
 
 /* The API has constant pointers where mirrors may still have to be opened. */
@@ -24,6 +25,20 @@ static int32_t number_at(rp_tensor_list list, int32_t index) {
 
 TfLiteTensor *TfLiteInterpreterGetTensor(const TfLiteInterpreter *interpreter, int number) {
   return rp_session_tensor(session_of(interpreter), number);
+}
+
+int32_t RedpollInterpreterGetTensorCount(const TfLiteInterpreter *interpreter) {
+  return interpreter ? interpreter->graphs->def->tensor_count : 0;
+}
+
+int32_t RedpollInterpreterGetNodeCount(const TfLiteInterpreter *interpreter) {
+  return interpreter ? interpreter->graphs->def->node_count : 0;
+}
+
+const char *RedpollInterpreterGetOperatorName(const TfLiteInterpreter *interpreter, int32_t index) {
+  rp_stored_node node = {.size = sizeof node};
+  return interpreter && rp_model_node(interpreter->host.model, 0, index, &node) == RP_OK ? node.op
+                                                                                         : NULL;
 }
 
 int32_t TfLiteInterpreterGetInputTensorCount(const TfLiteInterpreter *interpreter) {

@@ -1,11 +1,12 @@
 /* A TfLiteModel is an rp_model. */
 #include "tflite/c/c_api.h"
 #include "tflite/reporter.h"
+#include "tflite/version.h"
 
 /* Programs compare this with the release whose C API they need. */
-const char *TfLiteVersion(void) { return "2.19.1"; }
+const char *TfLiteVersion(void) { return TFLITE_VERSION_STRING; }
 const char *TfLiteExtensionApisVersion(void) { return TfLiteVersion(); }
-int TfLiteSchemaVersion(void) { return 3; }
+int TfLiteSchemaVersion(void) { return TFLITE_SCHEMA_VERSION; }
 
 TfLiteModel *TfLiteModelCreateWithErrorReporter(const void *data, size_t size,
                                                 rp_tflite_report *report, void *user_data) {

@@ -1,6 +1,7 @@
 /* The calls on a signature, whose inputs and outputs go by name. */
 #include <stdlib.h>
 
+#include "tflite/c/redpoll_extensions.h"
 #include "tflite/session.h"
 
 typedef struct binding {
@@ -109,6 +110,12 @@ static const binding *find(const TfLiteSignatureRunner *runner, bool is_input, c
               RP_FAIL(RP_INVALID, "the signature has no %s \"%.80s\"",
                       is_input ? "input" : "output", name));
   return found;
+}
+
+int32_t RedpollSignatureRunnerGetTensorIndex(const TfLiteSignatureRunner *runner, bool is_input,
+                                             const char *name) {
+  const binding *found = find(runner, is_input, name);
+  return found ? found->number : -1;
 }
 
 TfLiteTensor *TfLiteSignatureRunnerGetInputTensor(TfLiteSignatureRunner *runner, const char *name) {

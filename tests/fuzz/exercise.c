@@ -16,8 +16,11 @@ enum {
   RESIZED = 128
 };
 
-static const rp_limits limits = {
-    .size = sizeof limits, .memory_bytes = 8 << 20, .milliseconds = 30, .nodes = 2000};
+static const rp_limits limits = {.size = sizeof limits,
+                                 .memory_bytes = 8 << 20,
+                                 .milliseconds = 30,
+                                 .nodes = 2000,
+                                 .folder = "tests/fuzz/regressions"};
 
 static bool works(rp_status status) {
   if (status == RP_OK || (status != RP_NOT_YET && *rp_error_message())) return status == RP_OK;

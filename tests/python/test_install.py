@@ -174,4 +174,4 @@ def test_the_libraries_export_just_what_their_headers_declare(prefix):
     assert exported("libredpoll_tasks.so") == {f"{name}@@REDPOLL_TASKS_1" for name in tasks}
     functions = declared("TFL_CAPI_EXPORT", headers.rglob("compat/**/*.h"))
     assert exported("libtensorflowlite_c.so") == {f"{name}@@VERS_1.0" for name in functions}
-    assert len(functions) == 214
+    assert len(functions) == 231

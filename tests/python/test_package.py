@@ -9,6 +9,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import ml_dtypes
 import numpy as np
 import pytest
 from harness.installed import EXAMPLE, PRELOAD, build_plugin, shell
@@ -54,9 +55,10 @@ def test_the_public_names(redpoll):
     names |= {"task", "Task", "Answer", "Assumption", "Result"}
     names |= {"chat", "Chat", "LanguageModel", "Reply", "Step"}
     assert set(redpoll.__all__) == names
-    assert {name for name in vars(redpoll) if name[0] != "_"} - {"compat", "interpreter"} == names
+    modules = {"compat", "compiled_model", "interpreter"}
+    assert {name for name in vars(redpoll) if name[0] != "_"} - modules == names
     members = {name for name in vars(redpoll.Model) if name[0] != "_"}
-    assert members == {"bind", "inputs", "outputs", "reset", "resize", "signatures"}
+    assert members == {"bind", "inputs", "map", "outputs", "reset", "resize", "signatures"}
     assert run_program("redpoll", "--version").stdout == f"redpoll {redpoll.__version__}\n"
     assert (redpoll.include_dir() / "redpoll/op.h").is_file()
     assert all(
@@ -255,10 +257,16 @@ def test_shapes_that_cannot_be_asked_for(redpoll, shapes, message):
         model.resize(shapes)
 
 
-def test_a_type_that_numpy_lacks(redpoll):
+def test_types_that_numpy_lacks(redpoll):
+    halves = np.array([1.5, -3], ml_dtypes.bfloat16)
     model = redpoll.load(identity("bfloat16"))
-    assert model.inputs()["t0"].type == "bfloat16"
-    with pytest.raises(redpoll.UnsupportedError, match="input 't0' is bfloat16"):
+    for given in (halves, [1.5, -3]):
+        assert (model(given).dtype, model(given).tolist()) == (halves.dtype, [1.5, -3])
+    with pytest.raises(ValueError, match="cannot hold 1000"):
+        redpoll.load(identity("float8_e4m3fn"))([1000.0])
+    model = redpoll.load(identity("int4"))
+    assert model.inputs()["t0"].type == "int4"
+    with pytest.raises(redpoll.UnsupportedError, match="input 't0' is int4"):
         model([1.0])
 
 

@@ -4,7 +4,7 @@ import argparse
 import sys
 import time
 
-from . import native, wasm
+from . import native, stand_ins, wasm
 from .commands import run
 from .targets import ALL, NATIVE, OUTPUT
 
@@ -23,6 +23,8 @@ def main() -> None:
         began = time.monotonic()
         if name == "wasm":
             wasm.build(arguments.with_tests)
+        elif name == "stand-ins":
+            stand_ins.build(OUTPUT)
         elif name == "sdist":
             run(sys.executable, "-m", "build", "--sdist", "--no-isolation", "--outdir", OUTPUT)
         else:

@@ -50,6 +50,6 @@ NATIVE = {
         Native("macos-x86_64", "x86_64-macos.11.0", "macosx_11_0_x86_64"),
     )
 }
-ALL = [*NATIVE, "wasm", "sdist"]
+ALL = [*NATIVE, "wasm", "sdist", "stand-ins"]
 NPM_PACKAGE = OUTPUT / f"redpoll-{VERSION}.tgz"
 SDIST = OUTPUT / f"redpoll-{VERSION}.tar.gz"

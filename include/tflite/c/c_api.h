@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #include "tflite/c/operator.h"
+#include "tflite/c/registration_external.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -53,6 +54,9 @@ TFL_CAPI_EXPORT void TfLiteInterpreterOptionsAddDelegate(TfLiteInterpreterOption
                                                          TfLiteOpaqueDelegate *delegate);
 TFL_CAPI_EXPORT void TfLiteInterpreterOptionsAddOperator(TfLiteInterpreterOptions *options,
                                                          TfLiteOperator *op);
+/* Its name until TensorFlow Lite 2.16. */
+TFL_CAPI_EXPORT void TfLiteInterpreterOptionsAddRegistrationExternal(
+    TfLiteInterpreterOptions *options, TfLiteOperator *op);
 TFL_CAPI_EXPORT TfLiteStatus
 TfLiteInterpreterOptionsEnableCancellation(TfLiteInterpreterOptions *options, bool is_enabled);
 

@@ -64,7 +64,7 @@ typedef enum TfLiteDimensionType { kTfLiteDimDense, kTfLiteDimSparseCSR } TfLite
 
 typedef struct TfLiteTensor TfLiteTensor;
 typedef struct TfLiteDelegate TfLiteDelegate;
-typedef struct TfLiteOperator TfLiteOperator;
+typedef struct TfLiteOperator TfLiteOperator, TfLiteRegistrationExternal;
 
 /* Each is its namesake in common.h, without the fields. */
 typedef struct TfLiteOpaqueContext TfLiteOpaqueContext;

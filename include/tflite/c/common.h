@@ -16,7 +16,6 @@ extern "C" {
 
 typedef struct TfLiteContext TfLiteContext;
 typedef struct TfLiteRegistration TfLiteRegistration;
-typedef TfLiteOperator TfLiteRegistrationExternal;
 
 /* ---- Arrays, which come from malloc ---- */
 

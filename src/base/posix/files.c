@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -82,6 +83,11 @@ rp_status rp_absolute_path(const char *path, char *absolute) {
       snprintf(absolute, RP_PATH_BYTES, "%s%s%s", folder, *folder ? "/" : "", path) < RP_PATH_BYTES,
       "the path is too long");
   return RP_OK;
+}
+
+rp_status rp_real_path(const char *path, char *real) {
+  _Static_assert(RP_PATH_BYTES >= PATH_MAX, "realpath may write PATH_MAX bytes");
+  return realpath(path, real) ? RP_OK : rp_system_error();
 }
 
 bool rp_user_cache_folder(char *folder) {

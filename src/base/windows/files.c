@@ -23,6 +23,20 @@ rp_status rp_absolute_path(const char *path, char *absolute) {
   return rp_narrow(full, absolute);
 }
 
+rp_status rp_real_path(const char *path, char *real) {
+  rp_wide_text wide;
+  RP_TRY(rp_widen_path(path, wide));
+  HANDLE file = CreateFileW(wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                            OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+  if (file == INVALID_HANDLE_VALUE) return rp_windows_error();
+  const DWORD length = GetFinalPathNameByHandleW(file, wide, RP_PATH_BYTES, FILE_NAME_NORMALIZED);
+  const rp_status status = length ? RP_OK : rp_windows_error();
+  CloseHandle(file);
+  RP_TRY(status);
+  RP_CHECK(length < RP_PATH_BYTES, "the path is too long");
+  return rp_narrow(wide, real);
+}
+
 bool rp_user_cache_folder(char *folder) {
   const char *base = rp_setting("LOCALAPPDATA");
   return base && snprintf(folder, RP_PATH_BYTES, "%s\\redpoll", base) < RP_PATH_BYTES;

@@ -59,7 +59,7 @@ const rp_operator rp_op_if = {
            .infer = infer,
            .invoke = invoke_if},
     .types = RP_T(BOOL),
-    .flags = RP_OP_STATEFUL,
+    .flags = RP_OP_STATEFUL | RP_OP_CONTROL_FLOW,
     .notes = "The type is the condition's. The branches may give different shapes.",
 };
 
@@ -89,6 +89,6 @@ const rp_operator rp_op_stablehlo_case = {
            .infer = infer,
            .invoke = invoke_case},
     .types = RP_INDEX_TYPES,
-    .flags = RP_OP_STATEFUL,
+    .flags = RP_OP_STATEFUL | RP_OP_CONTROL_FLOW,
     .notes = "The type is the index's. An index out of range runs the last branch.",
 };

@@ -184,6 +184,6 @@ const rp_operator rp_op_while = {
            .init = init,
            .infer = infer,
            .invoke = invoke},
-    .flags = RP_OP_STATEFUL,
+    .flags = RP_OP_STATEFUL | RP_OP_CONTROL_FLOW,
     .notes = "Variables may change shape from one iteration to the next.",
 };
