@@ -105,9 +105,11 @@ test-embedding:
 	@$(call build,build,,$(PRODUCTS) operator_list)
 	build/venv/bin/pytest -q tests/embedding
 
+# make test-clients CLIENTS=quick leaves out those that take gigabytes.
 test-clients:
-	@scripts/require.sh build clients
-	@scripts/test_clients.sh
+	@scripts/require.sh build test clients
+	@$(MAKE) dist TARGETS="manylinux-x86_64 stand-ins"
+	@scripts/test_clients.sh $(CLIENTS)
 
 sanitize:
 	@scripts/require.sh build test

@@ -13,7 +13,7 @@ tools=build/venv/bin
 files() { find . -name "$1" -type f -print -o \( -path ./build -o -name '.?*' \) -prune | sort; }
 
 mapfile -t sources < <(files '*.c')
-mapfile -t headers < <(files '*.h' && files '*.cl')
+mapfile -t headers < <(files '*.h' && files '*.cl' && files '*.cc')
 mapfile -t scripts < <(files '*.sh')
 mapfile -t typed < <(files '*.py' | grep -v '^./tests/')
 
@@ -34,6 +34,7 @@ tidy() {
   printf '%s\n' "${sources[@]}" | grep -Ev '^./(js|src/base/(apple|generic|windows))/' |
     tidy_each -p "$build" &&
     printf '%s\n' js/*.c src/base/generic/*.c | tidy_each -- -Iinclude -Isrc "$(pkg-config --cflags-only-I libcjson | xargs)" &&
+    files '*.cc' | tidy_each --header-filter=/tflite/ -- -std=c++11 -isystem "$build/compat" -Iinclude &&
     tidy_for windows x86_64-w64-mingw32 any-windows-any &&
     tidy_for apple arm64-apple-macos11 any-darwin-any
 }

@@ -31,6 +31,7 @@ missing_for() {
       missing_for media
       has_library libGLESv2.so.2 && has_library libEGL.so.1 || echo libegl1 libgles2
       has dot || echo graphviz
+      has c++ || echo g++
       has_header simde/simde-features.h || echo libsimde-dev
       has_venv || echo python3-venv
       ;;
@@ -176,6 +177,7 @@ missing=$(for job; do missing_for "$job" || exit; done)
 [[ " $* " != *" web "* ]] || install_conda_packages web emscripten=4.0.9 nodejs=24 typescript=5
 # Later Pythons ask Windows something that Wine 8 cannot answer.
 [[ " $* " != *" wine "* ]] || install_conda_packages windows --platform win-64 python=3.11
+[[ " $* " != *" clients "* ]] || install_conda_packages python python=3.12
 [[ " $* " != *" lint "* ]] || install_conda_packages lint actionlint=1.7 biome=2.4
 [[ " $* " != *" dist-test "* ]] ||
   build/venv/bin/pip install --quiet --disable-pip-version-check --no-compile -r tests/dist/requirements.txt

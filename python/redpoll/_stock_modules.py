@@ -16,6 +16,7 @@ MODULES = {
     "tflite_runtime": {"interpreter": "redpoll.interpreter"},
     "ai_edge_litert": {
         "interpreter": "redpoll.interpreter",
+        "_pywrap_tfl_calibration": "redpoll._calibration",
         **dict.fromkeys(_COMPILED_MODEL, "redpoll.compiled_model"),
     },
 }

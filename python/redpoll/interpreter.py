@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _extension, _files, _library, _native
+from . import _calibration, _extension, _files, _library, _native
 from ._lock import CallLock, locked
 from ._subgraph import Subgraph
 
@@ -84,7 +84,8 @@ def _by_name(names: Any, tensors: _library.TensorList) -> dict[str, int]:
 class Interpreter:
     """Runs a model as LiteRT's class of this name does. Calls from threads are serialised.
 
-    The experimental arguments that tune LiteRT's own delegates change nothing.
+    The experimental arguments that tune LiteRT's own delegates change nothing. The one that
+    profiles their nodes preserves all tensors, since a calibration then reads them.
     """
 
     def __init__(
@@ -113,7 +114,8 @@ class Interpreter:
             threads=min(num_threads or 1, _library.MAX_THREADS),
             plugins=plugins,
             backend="opencl" if len(plugins) < len(delegates) else None,
-            keep_tensors=experimental_preserve_all_tensors,
+            keep_tensors=experimental_preserve_all_tensors
+            or experimental_force_delegate_node_profiling,
         )
         self._file = _open_file(model_path, model_content)
         self._native = _native.Interpreter(self._file, settings)
@@ -180,8 +182,12 @@ class Interpreter:
         """Private in LiteRT, but the usual way to list a model's operators."""
         return [self._get_op_details(index) for index in range(self._main.node_count)]
 
-    def _native_handle(self) -> int:
-        raise _library.UnsupportedError("Redpoll has no tflite::Interpreter for LiteRT's C++ code")
+    @property
+    def _interpreter(self) -> _calibration.Wrapper:
+        return _calibration.Wrapper(self)
+
+    def _native_handle(self) -> "Interpreter":
+        return self
 
     @locked
     def resize_tensor_input(

@@ -37,7 +37,7 @@ def on_each_runtime(folder, program, sound):
     assert {Path(path).parent.name for path in runtimes} == {"tflite_runtime"}
     for python in (WITH_NUMPY_2, WITH_NUMPY_1):
         ours, runtimes = run(folder, python, program, sound, through=COMPAT)
-        assert [Path(path).name for path in runtimes] == ["libredpoll.so"]
+        assert {Path(path).name for path in runtimes} == {"libredpoll.so", "libredpoll_python.so"}
         yield ours, stock
 
 

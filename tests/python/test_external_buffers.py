@@ -84,7 +84,10 @@ def test_other_ways_within_the_folder(redpoll, folder, name):
 
 def test_a_seed_for_the_fuzzer_whose_folder_has_the_file(redpoll):
     folder = ROOT / "tests/fuzz/regressions"
-    assert redpoll.load(external_model(min(folder.iterdir()).name), folder=folder)(ONES).shape == (1, 2)
+    assert redpoll.load(external_model(min(folder.iterdir()).name), folder=folder)(ONES).shape == (
+        1,
+        2,
+    )
 
 
 def test_no_name_leads_out_of_the_folder(redpoll, folder):

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import textwrap
 
 import numpy as np
 import pytest
@@ -302,3 +303,40 @@ def test_nothing_is_shadowed_until_asked(redpoll, tmp_path):
     env = {"PYTHONPATH": str(redpoll.library_dir().parents[1])} | PRELOAD
     printed = shell([sys.executable, "-c", script], tmp_path, env)
     assert printed.split() == ["ai_edge_litert.interpreter", "redpoll.interpreter"]
+
+
+def through_compat(redpoll, folder, files):
+    for name, text in files.items():
+        (folder / name).write_text(textwrap.dedent(text))
+    env = {"PYTHONPATH": str(redpoll.library_dir().parents[1])} | PRELOAD
+    return shell([sys.executable, "-m", "redpoll.compat", "main.py"], folder, env).split()
+
+
+def test_compat_serves_compiled_models(redpoll, tmp_path):
+    main = """
+        from ai_edge_litert.compiled_model import CompiledModel
+        from ai_edge_litert import tensor_buffer, hardware_accelerator as hardware
+        for each in CompiledModel, tensor_buffer.TensorBuffer, hardware.HardwareAccelerator:
+            print(each.__module__.partition(".")[0])
+    """
+    assert through_compat(redpoll, tmp_path, {"main.py": main}) == ["redpoll"] * 3
+
+
+def test_tf_lite_is_there_without_tensorflow_for_those_who_use_it(redpoll, tmp_path):
+    probe = """
+        try:
+            import tensorflow
+        except ImportError:
+            print("absent")
+    """
+    main = """
+        import probe
+        import tensorflow as tf
+        import tensorflow.lite as lite
+        from tensorflow.lite.python.interpreter import Interpreter
+        from tensorflow.lite.experimental import load_delegate
+        print(tf.lite.Interpreter is lite.Interpreter is Interpreter, Interpreter.__module__)
+        print(hasattr(tf, "keras"))
+    """
+    printed = through_compat(redpoll, tmp_path, {"main.py": main, "probe.py": probe})
+    assert printed == ["absent", "True", "redpoll.interpreter", "False"]
