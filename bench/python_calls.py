@@ -15,9 +15,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ai_edge_litert.interpreter import Interpreter
-
 import redpoll
+from ai_edge_litert.interpreter import Interpreter
 
 DIGITS = str(Path(__file__).parents[1] / "examples/digits/digits_int8.tflite")
 ROUNDS = 15
@@ -51,7 +50,9 @@ def time_tiny_calls() -> None:
         "Redpoll's Interpreter": prepared(redpoll.Interpreter, DIGITS),
         "model(x)": loaded(DIGITS),
     }
-    rounds = [[timeit.timeit(call, number=2000) / 2000 for call in sides.values()] for _ in range(ROUNDS)]
+    rounds = [
+        [timeit.timeit(call, number=2000) / 2000 for call in sides.values()] for _ in range(ROUNDS)
+    ]
     best = np.min(rounds, 0)
     for name, seconds in zip(sides, best, strict=True):
         print(f"{name}: {seconds * 1e6:.2f} us, {seconds / best[0]:.2f} of LiteRT's")

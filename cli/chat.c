@@ -94,6 +94,16 @@ static exit_code read_input(rp_arena *arena, int end, rp_string *text) {
   return check(status, BAD_INPUT);
 }
 
+/* Text whose lines ended in carriage returns has several. */
+static exit_code answer_lines(chat *self, rp_string text) {
+  for (size_t start = 0, end = 0; start < text.size; start = ++end) {
+    while (end < text.size && text.data[end] != '\n') end++;
+    const rp_string line = rp_text_between(text, start, end);
+    if (rp_trimmed(line).size) TRY(answer(self, line));
+  }
+  return SUCCESS;
+}
+
 /* Each line is a turn. On a terminal, one that fails ends nothing. */
 static exit_code converse(chat *self) {
   const size_t opening = self->messages.count;
@@ -106,8 +116,8 @@ static exit_code converse(chat *self) {
     if (code == SUCCESS && !line.data) return SUCCESS;
     if (code == SUCCESS && self->is_interactive && !strcmp(line.data, "/clear")) {
       self->messages.count = opening;
-    } else if (code == SUCCESS && line.size) {
-      code = answer(self, line);
+    } else if (code == SUCCESS) {
+      code = answer_lines(self, line);
     }
     if (!self->is_interactive) TRY(code);
   }

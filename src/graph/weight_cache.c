@@ -3,6 +3,8 @@
 #include "base/farmhash.h"
 
 /* Entries form a trie, indexed by the bits of their keys' hashes. */
+enum { LEAST_EVICTED_BYTES = 64 * 1024 };
+
 typedef struct rp_weight_entry {
   struct rp_weight_entry *children[2];
   rp_weight_key key;
@@ -48,6 +50,10 @@ const void *rp_weight_cache_get(rp_weight_cache *cache, const rp_weight_key *key
                                 rp_packer *pack, const void *job) {
   rp_lock_enter(&cache->lock);
   entry **place = place_of(cache, key);
+  /* To choose an algorithm, a later interpreter has looked at the constant again, and the system
+   * maps much more than it was asked for. */
+  if (*place && cache->file && !key->is_survey && key->sources[0].size >= LEAST_EVICTED_BYTES)
+    rp_watched_file_evict(cache->file, key->sources[0].data, key->sources[0].size);
   if (!*place) *place = make_entry(cache, key, bytes, pack, job);
   const void *packed = *place ? (*place)->packed : NULL;
   rp_lock_leave(&cache->lock);

@@ -1,5 +1,6 @@
 <abi-corpus version='2.1' soname='libredpoll.so'>
   <elf-function-symbols>
+    <elf-symbol name='rp_count_processors' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_error_message' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_interpreter_cancel' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_interpreter_create' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -28,6 +29,7 @@
     <elf-symbol name='rp_model_tensor' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_bind' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_drop_output' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_runner_has_state' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_input' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_input_count' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_input_name' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -529,6 +531,7 @@
     <pointer-type-def type-id='d8898a26' size-in-bits='64' id='ec8450e4'/>
     <qualified-type-def type-id='ed1a9d11' const='yes' id='f9f510a3'/>
     <pointer-type-def type-id='f9f510a3' size-in-bits='64' id='05c907ab'/>
+    <pointer-type-def type-id='95e97e5e' size-in-bits='64' id='7292109c'/>
     <pointer-type-def type-id='f3e4ad87' size-in-bits='64' id='f9253904'/>
     <pointer-type-def type-id='f9253904' size-in-bits='64' id='6399036a'/>
     <pointer-type-def type-id='f82e3790' size-in-bits='64' id='f486bc25'/>
@@ -546,6 +549,10 @@
     <pointer-type-def type-id='8f750518' size-in-bits='64' id='68b35ab2'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
     <class-decl name='rp_interpreter' is-struct='yes' visibility='default' is-declaration-only='yes' id='45fa58de'/>
+    <function-decl name='rp_count_processors' mangled-name='rp_count_processors' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_count_processors@@REDPOLL_1'>
+      <parameter type-id='7292109c'/>
+      <return type-id='cef15525'/>
+    </function-decl>
     <function-decl name='rp_interpreter_create' mangled-name='rp_interpreter_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_interpreter_create@@REDPOLL_1'>
       <parameter type-id='f486bc25'/>
       <parameter type-id='892d5127'/>
@@ -646,7 +653,7 @@
     </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='model.c' language='LANG_C11'>
-    <class-decl name='rp_limits' size-in-bits='448' is-struct='yes' visibility='default' id='8d9e6af8'>
+    <class-decl name='rp_limits' size-in-bits='512' is-struct='yes' visibility='default' id='8d9e6af8'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -667,6 +674,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='nesting' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='folder' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
@@ -804,6 +814,10 @@
       <parameter type-id='f1eb0faf'/>
       <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='rp_runner_has_state' mangled-name='rp_runner_has_state' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_runner_has_state@@REDPOLL_1'>
+      <parameter type-id='60367979'/>
+      <return type-id='c894953d'/>
     </function-decl>
     <function-decl name='rp_runner_working_bytes' mangled-name='rp_runner_working_bytes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_runner_working_bytes@@REDPOLL_1'>
       <parameter type-id='60367979'/>

@@ -112,7 +112,7 @@
     <array-type-def dimensions='1' type-id='3ff5601b' size-in-bits='384' id='79b5c035'>
       <subrange length='12' type-id='f0981eeb' id='84827bdc'/>
     </array-type-def>
-    <class-decl name='rp_limits' size-in-bits='448' is-struct='yes' visibility='default' id='8d9e6af8'>
+    <class-decl name='rp_limits' size-in-bits='512' is-struct='yes' visibility='default' id='8d9e6af8'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -133,6 +133,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='nesting' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='folder' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='rp_llm_options' size-in-bits='384' is-struct='yes' visibility='default' id='20536886'>

@@ -1,5 +1,10 @@
 <abi-corpus version='2.1' soname='libtensorflowlite_c.so'>
   <elf-function-symbols>
+    <elf-symbol name='RedpollInterpreterGetNodeCount' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='RedpollInterpreterGetOperatorName' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='RedpollInterpreterGetTensorCount' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='RedpollInterpreterSetNumThreads' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='RedpollSignatureRunnerGetTensorIndex' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteDelegateCreate' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteExtensionApisVersion' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteExternalDelegateCreate' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -46,6 +51,7 @@
     <elf-symbol name='TfLiteInterpreterOptionsAddCustomOp' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteInterpreterOptionsAddDelegate' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteInterpreterOptionsAddOperator' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteInterpreterOptionsAddRegistrationExternal' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteInterpreterOptionsCopy' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteInterpreterOptionsCreate' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteInterpreterOptionsDelete' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -159,6 +165,17 @@
     <elf-symbol name='TfLiteOperatorSetPrepare' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteOperatorSetPrepareWithData' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteQuantizationFree' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteRegistrationExternalCreate' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteRegistrationExternalDelete' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteRegistrationExternalGetBuiltInCode' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteRegistrationExternalGetCustomName' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteRegistrationExternalGetVersion' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteRegistrationExternalSetAsyncKernel' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteRegistrationExternalSetFree' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteRegistrationExternalSetInit' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteRegistrationExternalSetInplaceOperator' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteRegistrationExternalSetInvoke' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TfLiteRegistrationExternalSetPrepare' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteSchemaVersion' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteSetAllowBufferHandleOutput' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TfLiteSignatureRunnerAllocateTensors' version='VERS_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -924,6 +941,11 @@
       <parameter type-id='dc4cb992'/>
       <return type-id='dc0e2460'/>
     </function-decl>
+    <function-decl name='RedpollInterpreterSetNumThreads' mangled-name='RedpollInterpreterSetNumThreads' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='RedpollInterpreterSetNumThreads@@VERS_1.0'>
+      <parameter type-id='a5461aef'/>
+      <parameter type-id='3ff5601b'/>
+      <return type-id='dc0e2460'/>
+    </function-decl>
     <class-decl name='TfLiteInterpreterOptions' is-struct='yes' visibility='default' is-declaration-only='yes' id='008db643'/>
     <class-decl name='TfLiteInterpreter' is-struct='yes' visibility='default' is-declaration-only='yes' id='de93d757'/>
     <function-type size-in-bits='64' id='7f7ae208'>
@@ -1309,6 +1331,19 @@
       <parameter type-id='94d9abf6'/>
       <parameter type-id='95e97e5e'/>
       <return type-id='359d6a88'/>
+    </function-decl>
+    <function-decl name='RedpollInterpreterGetTensorCount' mangled-name='RedpollInterpreterGetTensorCount' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='RedpollInterpreterGetTensorCount@@VERS_1.0'>
+      <parameter type-id='94d9abf6'/>
+      <return type-id='3ff5601b'/>
+    </function-decl>
+    <function-decl name='RedpollInterpreterGetNodeCount' mangled-name='RedpollInterpreterGetNodeCount' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='RedpollInterpreterGetNodeCount@@VERS_1.0'>
+      <parameter type-id='94d9abf6'/>
+      <return type-id='3ff5601b'/>
+    </function-decl>
+    <function-decl name='RedpollInterpreterGetOperatorName' mangled-name='RedpollInterpreterGetOperatorName' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='RedpollInterpreterGetOperatorName@@VERS_1.0'>
+      <parameter type-id='94d9abf6'/>
+      <parameter type-id='3ff5601b'/>
+      <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='TfLiteInterpreterGetInputTensorCount' mangled-name='TfLiteInterpreterGetInputTensorCount' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteInterpreterGetInputTensorCount@@VERS_1.0'>
       <parameter type-id='94d9abf6'/>
@@ -2478,6 +2513,58 @@
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
+  <abi-instr address-size='64' path='registration_external.c' language='LANG_C11'>
+    <class-decl name='TfLiteAsyncKernel' is-struct='yes' visibility='default' is-declaration-only='yes' id='f86fdbfb'/>
+    <class-decl name='TfLiteInterpreterOptions' is-struct='yes' visibility='default' is-declaration-only='yes' id='008db644'/>
+    <class-decl name='TfLiteOpaqueContext' is-struct='yes' visibility='default' is-declaration-only='yes' id='ac9904c7'/>
+    <class-decl name='TfLiteOpaqueNode' is-struct='yes' visibility='default' is-declaration-only='yes' id='88b2907f'/>
+    <function-decl name='TfLiteRegistrationExternalCreate' mangled-name='TfLiteRegistrationExternalCreate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteRegistrationExternalCreate@@VERS_1.0'>
+      <parameter type-id='dc134341'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='TfLiteRegistrationExternalDelete' mangled-name='TfLiteRegistrationExternalDelete' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteRegistrationExternalDelete@@VERS_1.0'>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='TfLiteRegistrationExternalGetBuiltInCode' mangled-name='TfLiteRegistrationExternalGetBuiltInCode' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteRegistrationExternalGetBuiltInCode@@VERS_1.0'>
+      <return type-id='dc134341'/>
+    </function-decl>
+    <function-decl name='TfLiteRegistrationExternalGetCustomName' mangled-name='TfLiteRegistrationExternalGetCustomName' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteRegistrationExternalGetCustomName@@VERS_1.0'>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='TfLiteRegistrationExternalGetVersion' mangled-name='TfLiteRegistrationExternalGetVersion' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteRegistrationExternalGetVersion@@VERS_1.0'>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='TfLiteRegistrationExternalSetInit' mangled-name='TfLiteRegistrationExternalSetInit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteRegistrationExternalSetInit@@VERS_1.0'>
+      <parameter type-id='3be640a3'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='TfLiteRegistrationExternalSetFree' mangled-name='TfLiteRegistrationExternalSetFree' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteRegistrationExternalSetFree@@VERS_1.0'>
+      <parameter type-id='435e4cac'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='TfLiteRegistrationExternalSetPrepare' mangled-name='TfLiteRegistrationExternalSetPrepare' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteRegistrationExternalSetPrepare@@VERS_1.0'>
+      <parameter type-id='b27ed718'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='TfLiteRegistrationExternalSetInvoke' mangled-name='TfLiteRegistrationExternalSetInvoke' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteRegistrationExternalSetInvoke@@VERS_1.0'>
+      <parameter type-id='b27ed718'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='TfLiteRegistrationExternalSetAsyncKernel' mangled-name='TfLiteRegistrationExternalSetAsyncKernel' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteRegistrationExternalSetAsyncKernel@@VERS_1.0'>
+      <parameter type-id='04539c36'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='TfLiteRegistrationExternalSetInplaceOperator' mangled-name='TfLiteRegistrationExternalSetInplaceOperator' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteRegistrationExternalSetInplaceOperator@@VERS_1.0'>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='TfLiteInterpreterOptionsAddRegistrationExternal' mangled-name='TfLiteInterpreterOptionsAddRegistrationExternal' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteInterpreterOptionsAddRegistrationExternal@@VERS_1.0'>
+      <parameter type-id='8bbcf2e3'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='signature.c' language='LANG_C11'>
     <typedef-decl name='TfLiteSignatureRunner' type-id='2b6c2b9d' id='215f779e'/>
     <pointer-type-def type-id='215f779e' size-in-bits='64' id='07cc7e9d'/>
@@ -2519,6 +2606,12 @@
       <parameter type-id='a5520a0c'/>
       <parameter type-id='3ff5601b'/>
       <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='RedpollSignatureRunnerGetTensorIndex' mangled-name='RedpollSignatureRunnerGetTensorIndex' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='RedpollSignatureRunnerGetTensorIndex@@VERS_1.0'>
+      <parameter type-id='a5520a0c'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='3ff5601b'/>
     </function-decl>
     <function-decl name='TfLiteSignatureRunnerGetInputTensor' mangled-name='TfLiteSignatureRunnerGetInputTensor' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='TfLiteSignatureRunnerGetInputTensor@@VERS_1.0'>
       <parameter type-id='07cc7e9d'/>

@@ -36,7 +36,8 @@ struct Recorder : tflite::ErrorReporter {
   char last[400];
 } recorder;
 
-std::unique_ptr<tflite::Interpreter> open(const char *path, const tflite::OpResolver &resolver = BuiltinOpResolver()) {
+std::unique_ptr<tflite::Interpreter> open(
+    const char *path, const tflite::OpResolver &resolver = BuiltinOpResolver()) {
   const auto model = tflite::FlatBufferModel::BuildFromFile(path, &recorder);
   CHECK(model != nullptr);
   std::unique_ptr<tflite::Interpreter> interpreter;
@@ -53,7 +54,8 @@ void fill(float *data, const Floats &values) { std::copy(values.begin(), values.
 void tensors_and_resizing() {
   const auto it = open("subtract.tflite");
   CHECK(it->inputs() == std::vector<int>({0, 1}) && it->outputs() == std::vector<int>({2}));
-  CHECK(it->tensors_size() == 3 && it->nodes_size() == 1 && !std::strcmp(it->GetOutputName(0), "t2"));
+  CHECK(it->tensors_size() == 3 && it->nodes_size() == 1 &&
+        !std::strcmp(it->GetOutputName(0), "t2"));
   CHECK(it->ResizeInputTensorStrict(0, {1, 3}) == kTfLiteError && recorder.said("strict"));
   CHECK(it->ResizeInputTensor(2, {1}) == kTfLiteError && recorder.said("not an input"));
   DONE(it->ResizeInputTensorStrict(0, {2, 2}));
@@ -62,7 +64,8 @@ void tensors_and_resizing() {
   fill(it->typed_tensor<float>(1), {1, 3});
   DONE(it->Invoke());
   CHECK(values_of(it->output_tensor(0)) == Floats({4, 3, 6, 5}));
-  CHECK(!it->typed_output_tensor<int8_t>(0) && !it->typed_output_tensor<float>(1) && !it->tensor(3));
+  CHECK(!it->typed_output_tensor<int8_t>(0) && !it->typed_output_tensor<float>(1) &&
+        !it->tensor(3));
   tflite::PrintInterpreterState(it.get());
 }
 
@@ -87,7 +90,8 @@ void threads_and_delegates_after_allocation() {
   float *input = it->typed_input_tensor<float>(0);
   DONE(it->SetNumThreads(2));
   const TfLiteXNNPackDelegateOptions options = TfLiteXNNPackDelegateOptionsDefault();
-  DONE(it->ModifyGraphWithDelegate(tflite::Interpreter::TfLiteDelegatePtr(TfLiteXNNPackDelegateCreate(&options), TfLiteXNNPackDelegateDelete)));
+  DONE(it->ModifyGraphWithDelegate(tflite::Interpreter::TfLiteDelegatePtr(
+      TfLiteXNNPackDelegateCreate(&options), TfLiteXNNPackDelegateDelete)));
   const float *output = it->typed_output_tensor<float>(0);
   for (const int threads : {3, 1}) {
     DONE(it->SetNumThreads(threads));
@@ -97,7 +101,8 @@ void threads_and_delegates_after_allocation() {
     CHECK(output == it->typed_output_tensor<float>(0) && *output == static_cast<float>(threads));
   }
   TfLiteDelegate foreign = TfLiteDelegateCreate();
-  CHECK(it->ModifyGraphWithDelegate(&foreign) == kTfLiteDelegateError && recorder.said("cannot host"));
+  CHECK(it->ModifyGraphWithDelegate(&foreign) == kTfLiteDelegateError &&
+        recorder.said("cannot host"));
   CHECK(it->SetNumThreads(-2) == kTfLiteError && it->Cancel() == kTfLiteError);
 }
 
@@ -110,7 +115,8 @@ TfLiteStatus prepare_sums(TfLiteContext *context, TfLiteNode *node) {
   TF_LITE_ENSURE_EQ(context, tflite::NumDimensions(input), 4);
   TF_LITE_ENSURE(context, !tflite::GetOptionalInputTensor(context, node, 1));
   TfLiteIntArray *dims = TfLiteIntArrayCopy(input->dims);
-  dims->data[2] = tflite::ComputeOutSize(kTfLitePaddingSame, tflite::SizeOfDimension(input, 2), 3, 2);
+  dims->data[2] =
+      tflite::ComputeOutSize(kTfLitePaddingSame, tflite::SizeOfDimension(input, 2), 3, 2);
   threads_seen = context->recommended_num_threads;
   return context->ResizeTensor(context, tflite::GetOutput(context, node, 0), dims);
 }
@@ -119,14 +125,17 @@ TfLiteStatus invoke_sums(TfLiteContext *context, TfLiteNode *node) {
   const TfLiteTensor *input = tflite::GetInput(context, node, 0);
   const tflite::RuntimeShape shape = tflite::GetTensorShape(input);
   int height, width;
-  const TfLitePaddingValues padding = tflite::ComputePaddingHeightWidth(1, 2, 1, 1, 1, shape.Dims(2), 1, 3, kTfLitePaddingSame, &height, &width);
+  const TfLitePaddingValues padding = tflite::ComputePaddingHeightWidth(
+      1, 2, 1, 1, 1, shape.Dims(2), 1, 3, kTfLitePaddingSame, &height, &width);
   float least, most;
   tflite::CalculateActivationRange(kTfLiteActRelu6, &least, &most);
   for (int x = 0; x < width; x++) {
     float sum = 0;
-    for (int i = std::max(2 * x - padding.width, 0); i < std::min(2 * x - padding.width + 3, shape.Dims(2)); i++)
+    for (int i = std::max(2 * x - padding.width, 0);
+         i < std::min(2 * x - padding.width + 3, shape.Dims(2)); i++)
       sum += tflite::GetTensorData<float>(input)[tflite::Offset(shape, 0, 0, i, 0)];
-    tflite::GetTensorData<float>(tflite::GetOutput(context, node, 0))[x] = tflite::ActivationFunctionWithMinMax(sum, least, most);
+    tflite::GetTensorData<float>(tflite::GetOutput(context, node, 0))[x] =
+        tflite::ActivationFunctionWithMinMax(sum, least, most);
   }
   return kTfLiteOk;
 }
@@ -157,11 +166,13 @@ void strings() {
   const auto it = open("reverse.tflite");
   DONE(it->AllocateTensors());
   tflite::DynamicBuffer buffer;
-  for (const std::string word : {"red", "", "poll"}) DONE(buffer.AddString(word.data(), word.size()));
+  for (const std::string word : {"red", "", "poll"})
+    DONE(buffer.AddString(word.data(), word.size()));
   buffer.WriteToTensorAsVector(it->input_tensor(0));
   DONE(it->Invoke());
   const tflite::StringRef first = tflite::GetString(it->output_tensor(0), 0);
-  CHECK(tflite::GetStringCount(it->output_tensor(0)) == 3 && std::string(first.str, first.len) == "poll");
+  CHECK(tflite::GetStringCount(it->output_tensor(0)) == 3 &&
+        std::string(first.str, first.len) == "poll");
 }
 
 void failures() {
@@ -172,8 +183,10 @@ void failures() {
 }
 
 void older_names_of_an_operator() {
-  TfLiteRegistrationExternal *op = TfLiteRegistrationExternalCreate(kTfLiteBuiltinCustom, "Sums", 1);
-  TfLiteRegistrationExternalSetInvoke(op, [](TfLiteOpaqueContext *, TfLiteOpaqueNode *) { return kTfLiteOk; });
+  TfLiteRegistrationExternal *op =
+      TfLiteRegistrationExternalCreate(kTfLiteBuiltinCustom, "Sums", 1);
+  TfLiteRegistrationExternalSetInvoke(
+      op, [](TfLiteOpaqueContext *, TfLiteOpaqueNode *) { return kTfLiteOk; });
   CHECK(!std::strcmp(TfLiteRegistrationExternalGetCustomName(op), "Sums"));
   TfLiteModel *model = TfLiteModelCreateFromFile("sums.tflite");
   TfLiteInterpreterOptions *options = TfLiteInterpreterOptionsCreate();

@@ -268,7 +268,7 @@ def test_a_repositorys_name(redpoll, monkeypatch):
 def test_the_commands_options():
     words = "chat", save("model.litertlm", bundle(saying(b"abcd")))
     assert command(*words, "--prompt", "?", "--stop", "c") == "ab\n"
-    assert command(*words, "--max-tokens", 1, input="x\n\ny") == "a\na\n"
+    assert command(*words, "--max-tokens", 1, input="x\n \ny\rz") == "a\n" * 3
     template = save(
         "own.jinja", "\ufeff{{ messages | join(attribute='content') }}\r\n{{ n }}\r\n".encode()
     )
