@@ -105,10 +105,11 @@ test-embedding:
 	@$(call build,build,,$(PRODUCTS) operator_list)
 	build/venv/bin/pytest -q tests/embedding
 
-# make test-clients CLIENTS=quick leaves out those that take gigabytes.
+# make test-clients CLIENTS=quick leaves out those that take gigabytes, and builds no wheel of Redpoll.
 test-clients:
 	@scripts/require.sh build test clients
-	@$(MAKE) dist TARGETS="manylinux-x86_64 stand-ins"
+	@$(call build,build,,$(PRODUCTS))
+	@$(MAKE) dist TARGETS="$(if $(CLIENTS),,manylinux-x86_64) stand-ins"
 	@scripts/test_clients.sh $(CLIENTS)
 
 sanitize:

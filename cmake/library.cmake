@@ -89,7 +89,7 @@ endif()
 
 add_library(redpoll SHARED ${objects})
 add_library(redpoll_static STATIC ${objects})
-set(defines_api "/src/(api/[a-z_]+|base/status|graph/type)\\.c")
+set(defines_api "/src/(api/[a-z_]+|base/status|graph/type_name)\\.c")
 if(APPLE)
   # Zig's linker ignores the list of exports, so the files that define our API are compiled again.
   set(api_sources ${core_sources})

@@ -9,7 +9,7 @@ add_library(plugin_support OBJECT ${plugin_system_sources}
             src/base/farmhash.c src/base/memory.c src/base/status.c src/base/status_format.c
             src/format/binding.c src/format/declarations.c src/format/flatbuffer.c
             src/format/flexbuffer.c src/format/node_def.c src/format/op_syntax.c
-            src/graph/shape.c src/graph/string_block.c src/graph/type.c)
+            src/graph/shape.c src/graph/string_block.c src/graph/type.c src/graph/type_name.c)
 # clang-tidy sees these sources as parts of the library.
 set_property(TARGET plugin_support PROPERTY EXPORT_COMPILE_COMMANDS OFF)
 add_library(redpoll_plugin STATIC ${host_sources} $<TARGET_OBJECTS:plugin_support>)

@@ -7,16 +7,31 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 clients=build/clients
-wheel=(build/dist/redpoll-*manylinux*x86_64.whl)
+choice=${1:-all}
 stand_ins=(build/dist/*+redpoll-*.whl)
 
 # install ENVIRONMENT PIP_ARGUMENT...
 install() { $clients/"$1"/bin/pip install --quiet --disable-pip-version-check --no-compile "${@:2}"; }
 
+# install_redpoll ENVIRONMENT. To save a build, the quick run lays out the files that a wheel holds.
+install_redpoll() {
+  local site=("$clients/$1"/lib/*/site-packages) version
+  rm -rf "${site[0]}"/redpoll "${site[0]}"/redpoll-*.dist-info
+  if [[ $choice != quick ]]; then
+    install "$1" --no-deps build/dist/redpoll-*manylinux*x86_64.whl
+    return
+  fi
+  cmake --install build --component python --prefix "${site[0]}" >/dev/null
+  version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' build/CMakeCache.txt)
+  mkdir "${site[0]}/redpoll-$version.dist-info"
+  printf 'Metadata-Version: 2.1\nName: redpoll\nVersion: %s\n' "$version" \
+    >"${site[0]}/redpoll-$version.dist-info/METADATA"
+}
+
 # make_environment PYTHON NAME PIP_ARGUMENT...
 make_environment() {
   [[ -d $clients/$2 ]] || "$1" -m venv $clients/"$2"
-  install "$2" --no-deps --force-reinstall "${wheel[@]}"
+  install_redpoll "$2"
   install "$2" --no-warn-conflicts "${@:3}"
 }
 
@@ -30,7 +45,7 @@ install stand-ins --no-deps --upgrade --target $clients/wake-words openwakeword=
 make_environment $newer quantizer ai-edge-quantizer==0.10.0
 find $clients/quantizer/lib/*/site-packages/ai_edge_litert -name '*.so' -delete
 
-if [[ ${1:-} == quick ]]; then
+if [[ $choice == quick ]]; then
   exec build/venv/bin/pytest -q --numprocesses "${JOBS:-2}" tests/clients/test_unchanged.py -k "not ultralytics"
 fi
 

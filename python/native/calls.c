@@ -80,8 +80,9 @@ static const rp_tensor *find_tensor(const rp_runner *runner, object *given) {
   const long number = py.PyLong_AsLong(given);
   if (number == -1) py.PyErr_Clear();
   const rp_tensor *tensor;
-  return number == (int)number && rp_runner_tensor(runner, (int)number, &tensor) == RP_OK ? tensor
-                                                                                          : NULL;
+  return number == (int)number && py.rp_runner_tensor(runner, (int)number, &tensor) == RP_OK
+             ? tensor
+             : NULL;
 }
 
 /* ---- Long calls ---- */
@@ -121,14 +122,14 @@ static object *get_tensor(rp_runner *runner, object *const *arguments) {
 
 static object *invoke_unless(rp_runner *runner, object *const *arguments) {
   if (py.PyObject_IsTrue(arguments[0])) return declined();
-  return as_result(without_gil(rp_runner_invoke, runner));
+  return as_result(without_gil(py.rp_runner_invoke, runner));
 }
 
 static object *copy_outputs(const rp_runner *runner) {
-  const int count = rp_runner_output_count(runner);
+  const int count = py.rp_runner_output_count(runner);
   object *all = py.PyTuple_New(count);
   for (int i = 0; all && i < count; i++) {
-    object *each = copy_out(rp_runner_output(runner, i));
+    object *each = copy_out(py.rp_runner_output(runner, i));
     if (!each) py.Py_DecRef(all);
     if (!each) return NULL;
     py.PyTuple_SetItem(all, i, each);
@@ -137,16 +138,16 @@ static object *copy_outputs(const rp_runner *runner) {
 }
 
 static object *call(rp_runner *runner, object *const *arguments) {
-  const int count = rp_runner_input_count(runner);
+  const int count = py.rp_runner_input_count(runner);
   if (py.PyTuple_Size(arguments[0]) != count) return declined();
-  for (int i = 0; i < rp_runner_output_count(runner); i++) {
-    if (!py.dtypes[rp_runner_output(runner, i)->type]) return declined();
+  for (int i = 0; i < py.rp_runner_output_count(runner); i++) {
+    if (!py.dtypes[py.rp_runner_output(runner, i)->type]) return declined();
   }
   for (int i = 0; i < count; i++) {
-    if (!copy_in(rp_runner_input(runner, i), py.PyTuple_GetItem(arguments[0], i)))
+    if (!copy_in(py.rp_runner_input(runner, i), py.PyTuple_GetItem(arguments[0], i)))
       return declined();
   }
-  const long status = without_gil(rp_runner_invoke, runner);
+  const long status = without_gil(py.rp_runner_invoke, runner);
   return status == RP_OK ? copy_outputs(runner) : as_result(status);
 }
 
@@ -156,8 +157,8 @@ static object *call(rp_runner *runner, object *const *arguments) {
     (void)self, (void)count;                                                            \
     return result;                                                                      \
   }
-FUNCTION(prepare, as_result(without_gil(rp_runner_prepare, py.PyLong_AsVoidPtr(*arguments))))
-FUNCTION(invoke, as_result(without_gil(rp_runner_invoke, py.PyLong_AsVoidPtr(*arguments))))
+FUNCTION(prepare, as_result(without_gil(py.rp_runner_prepare, py.PyLong_AsVoidPtr(*arguments))))
+FUNCTION(invoke, as_result(without_gil(py.rp_runner_invoke, py.PyLong_AsVoidPtr(*arguments))))
 FUNCTION(call_runner, call(py.PyLong_AsVoidPtr(*arguments), arguments + 1))
 FUNCTION(set_tensor, under_lock(arguments, set_tensor))
 FUNCTION(get_tensor, under_lock(arguments, get_tensor))

@@ -55,6 +55,14 @@ typedef struct python_abi {
   object *(*PyCFunction_NewEx)(const method *, object *, object *);
   object *(*PyArray_NewFromDescr)(object *type, object *dtype, int rank, const intptr_t *dims,
                                   const intptr_t *strides, void *data, int flags, object *base);
+  /* These come by address too, since a link by name could reach another copy of libredpoll. */
+  rp_status (*rp_runner_prepare)(rp_runner *);
+  rp_status (*rp_runner_invoke)(rp_runner *);
+  rp_status (*rp_runner_tensor)(const rp_runner *, int, const rp_tensor **);
+  int (*rp_runner_input_count)(const rp_runner *);
+  int (*rp_runner_output_count)(const rp_runner *);
+  const rp_tensor *(*rp_runner_input)(const rp_runner *, int);
+  const rp_tensor *(*rp_runner_output)(const rp_runner *, int);
   object *none, *array_type;
   object *dtypes[TYPE_COUNT]; /* NULL for a type whose bytes are not those of a plain array */
   size_t head_bytes;          /* of every object; its type comes last in them */

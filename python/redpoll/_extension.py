@@ -23,12 +23,22 @@ _FUNCTIONS = (
     *("PyEval_SaveThread", "PyEval_RestoreThread", "PyGILState_Ensure", "PyGILState_Release"),
     *("PyThread_get_thread_ident", "PyCFunction_NewEx"),
 )
+_RUNNER_FUNCTIONS = (
+    "prepare",
+    "invoke",
+    "tensor",
+    "input_count",
+    "output_count",
+    "input",
+    "output",
+)
 _NEW_FROM_DESCR = 94
 
 
 class _Abi(c.Structure):
     _fields_ = (
         *((name, c.c_void_p) for name in (*_FUNCTIONS, "PyArray_NewFromDescr")),
+        *((name, c.c_void_p) for name in _RUNNER_FUNCTIONS),
         ("none", c.c_void_p),
         ("array_type", c.c_void_p),
         ("dtypes", c.c_void_p * _library.TYPE_COUNT),
@@ -50,6 +60,8 @@ def _start(library: c.PyDLL) -> _Abi:
     abi = _Abi.from_address(library.redpoll_python_abi())
     for name in _FUNCTIONS:
         setattr(abi, name, c.cast(c.pythonapi[name], c.c_void_p))
+    for name in _RUNNER_FUNCTIONS:
+        setattr(abi, name, c.cast(_library.library[f"rp_runner_{name}"], c.c_void_p))
     abi.PyArray_NewFromDescr = _numpy_function(_NEW_FROM_DESCR)
     abi.none, abi.array_type, abi.head_bytes = id(None), id(np.ndarray), object.__basicsize__
     abi.main_thread = threading.main_thread().ident

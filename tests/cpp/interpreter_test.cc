@@ -33,6 +33,8 @@ struct Recorder : tflite::ErrorReporter {
     return std::vsnprintf(last, sizeof last, format, arguments);
   }
   bool said(const char *part) const { return std::strstr(last, part) != nullptr; }
+
+ private:
   char last[400];
 } recorder;
 

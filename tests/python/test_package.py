@@ -4,6 +4,7 @@ import copy
 import gc
 import os
 import pickle
+import shutil
 import signal
 import sys
 import threading
@@ -276,6 +277,24 @@ def test_a_failed_call_has_the_librarys_message_and_leaves_the_model_usable(redp
     with pytest.raises(redpoll.Error, match=r"node 0 \(GATHER\): index 7 "):
         model([0, 7])
     assert model([1, 0]).tolist() == [20, 10]
+
+
+def test_another_copy_of_the_library_in_the_process_is_left_alone(redpoll, tmp_path):
+    inputs = [constant([10, 20]), Tensor("int32", (2,))]
+    gather = Node("GATHER", inputs, [Tensor("int32")], options("Gather"))
+    (tmp_path / "gather.tflite").write_bytes(write_model(gather))
+    shutil.copy(redpoll.library_dir() / "libredpoll.so", tmp_path)
+    program = """if True:
+        import ctypes
+        ctypes.CDLL("./libredpoll.so")
+        import redpoll
+        try:
+            redpoll.load("gather.tflite")([0, 7])
+        except redpoll.Error as error:
+            print(error)
+    """
+    env = {"PYTHONPATH": str(redpoll.library_dir().parents[1])} | PRELOAD
+    assert "index 7 " in shell([sys.executable, "-c", program], tmp_path, env)
 
 
 def test_what_cannot_be_loaded(redpoll, tmp_path):

@@ -26,7 +26,8 @@ conform() {
 conform_at_isa() {
   local status=0
   conform "$1" "$2" ops refusals custom_ops flex format || status=1
-  conform "$1" 2 models || status=1
+  # Whole models are slow under the sanitizers, where the kernel checker covers the lower ISAs.
+  if ! $is_sanitized || [[ $1 == "$(isas | tail -n 1)" ]]; then conform "$1" 2 models || status=1; fi
   $is_sanitized || conform "$1" 1 models || status=1
   return "$status"
 }
