@@ -27,7 +27,6 @@ static const uint32_t rp_capital_runs[] = {{{}}};
 static const int32_t rp_capital_distances[] = {{{}}};
 
 /* What a run, which lasts until the next, is to the rule for a final sigma. */
-enum {{ RP_UNCASED, RP_CASED, RP_CASE_IGNORABLE }};
 static const uint32_t rp_casing_runs[] = {{{}}};
 
 #endif"""

@@ -4,15 +4,27 @@
 #include <stdio.h>
 
 #include "api/handles.h"
+#include "ops/formula/formula.h"
 #include "ops/registry.h"
 
 /* In the order of rp_registry. */
 #define RP_BUILTIN(...) "RP_BUILTIN(" #__VA_ARGS__ ")",
 #define RP_CUSTOM(...) "RP_CUSTOM(" #__VA_ARGS__ ")",
 #define RP_PORTABLE(...) "RP_PORTABLE(" #__VA_ARGS__ ")",
+#define RP_FORMULA(...) SPELL_EXPANDED(__VA_ARGS__)
+#define SPELL_EXPANDED(...) "RP_FORMULA(" #__VA_ARGS__ ")",
 static const char *const lines[] = {
 #include "ops/operators.def"
 };
+
+static void need(const rp_operator *op, void *flags) {
+  bool *is_needed = flags;
+  size_t index = 0;
+  while (rp_registry[index].op != op) index++;
+  if (is_needed[index]) return;
+  is_needed[index] = true;
+  if (op->formula) rp_visit_formula(op->formula, need, flags);
+}
 
 int main(int count, char **arguments) {
   bool is_needed[RP_LENGTH(lines)] = {false};
@@ -28,7 +40,7 @@ int main(int count, char **arguments) {
     }
     for (int opcode = 0; opcode < model->def.opcode_count; opcode++) {
       const rp_registration *entry = rp_find_registration(&model->def.opcodes[opcode]);
-      if (entry) is_needed[entry - rp_registry] = true;
+      if (entry) need(entry->op, is_needed);
     }
     rp_model_release(model);
   }

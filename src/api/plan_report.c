@@ -33,8 +33,8 @@ static int32_t public_number(const rp_plan *plan, const rp_value *value, int rea
     return (int32_t)(value - plan->graph.values);
   if (!value || value->producer < 0) return RP_NO_TENSOR;
   const rp_origin *maker = rp_outermost_origin(&plan->graph.nodes[value->producer]);
-  return maker->number == reader || maker->def->outputs.count == 0 ? RP_NO_TENSOR
-                                                                   : maker->def->outputs.numbers[0];
+  const rp_tensor_list results = def->nodes[maker->number].outputs;
+  return maker->number == reader || results.count == 0 ? RP_NO_TENSOR : results.numbers[0];
 }
 
 /* Appends what the parts read or write. Of several parts, those that do not run add nothing. */

@@ -17,6 +17,14 @@ static inline float rp_float_from_bits(uint32_t bits) {
   return value;
 }
 
+/* Integers that are ordered as the numbers are. NaN is below all others. */
+static inline int64_t rp_double_order(double value) {
+  int64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  if (value != value) return INT64_MIN;
+  return value < 0 ? -(bits & INT64_MAX) : bits & INT64_MAX;
+}
+
 static inline float rp_float_from_half(uint16_t half) {
   const uint32_t sign = (uint32_t)(half & 0x8000) << 16, magnitude = half & 0x7fffU;
   if (magnitude < 0x400)

@@ -30,7 +30,8 @@ bool rp_op_serves(const rp_op *op, const char *custom_name) {
 
 rp_status rp_find_node_options(const rp_op *op, const char *custom_name, rp_string custom_options,
                                rp_node_options *options) {
-  const bool is_flex = strcmp(op->name, custom_name) != 0;
+  const bool is_flex = strncmp(custom_name, RP_FLEX_PREFIX, strlen(RP_FLEX_PREFIX)) == 0 &&
+                       strcmp(op->name, custom_name) != 0;
   *options = (rp_node_options){is_flex ? RP_NODE_DEF : RP_FLEXBUFFER_MAP, custom_options};
   return is_flex ? rp_flex_string_at(custom_options, 1, &options->bytes) : RP_OK;
 }
@@ -272,6 +273,23 @@ rp_status rp_bind(const rp_op *op, const rp_op_context *context, rp_node_options
   }
   *binding = made;
   return RP_OK;
+}
+
+rp_status rp_bind_stored(const rp_op *op, const rp_op_context *context, const rp_node_def *def,
+                         rp_arena *memory, const rp_binding **binding) {
+  const rp_string stored = {(const char *)def->custom_options, def->custom_options_size};
+  rp_node_options options;
+  RP_TRY(rp_find_node_options(op, def->opcode->custom_name, stored, &options));
+  return rp_bind(op, context, options, memory, binding);
+}
+
+const rp_declarations *rp_binding_declarations(const rp_binding *binding) {
+  return &binding->declared;
+}
+
+int rp_binding_list_length(const rp_binding *binding, const rp_tensor_declaration *tensor) {
+  const int attr = length_attr(binding, tensor);
+  return attr < 0 ? -1 : (int)length_of(binding, attr);
 }
 
 rp_status rp_binding_attr(const rp_binding *binding, const char *name, rp_attr_kind kind,

@@ -4,6 +4,7 @@
 #define RP_FORMAT_BINDING_H
 
 #include "format/declarations.h"
+#include "graph/definition.h"
 
 typedef struct rp_node_options {
   enum { RP_FLEXBUFFER_MAP, RP_NODE_DEF } encoding;
@@ -26,6 +27,15 @@ typedef struct rp_binding rp_binding;
  * read, because options need not hold attributes at all. The result lives in `memory`. */
 rp_status rp_bind(const rp_op *op, const rp_op_context *context, rp_node_options options,
                   rp_arena *memory, const rp_binding **binding);
+
+/* The same for a custom node of a model. */
+rp_status rp_bind_stored(const rp_op *op, const rp_op_context *context, const rp_node_def *def,
+                         rp_arena *memory, const rp_binding **binding);
+
+const rp_declarations *rp_binding_declarations(const rp_binding *binding);
+
+/* How many tensors one of those inputs or outputs has, or -1 if it is not a list. */
+int rp_binding_list_length(const rp_binding *binding, const rp_tensor_declaration *tensor);
 
 /* These two are what rp_op_host's `attr` and `raw_options` give. */
 rp_status rp_binding_attr(const rp_binding *binding, const char *name, rp_attr_kind kind,

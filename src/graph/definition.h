@@ -28,7 +28,12 @@ typedef struct rp_node_def {
   size_t options_position;
   const uint8_t *custom_options;
   size_t custom_options_size;
+  /* A node that a formula has made has its options here instead of in the file. Of the file's
+   * tensors it lists only its first output, if it writes one of them there. */
+  rp_string translated_options;
 } rp_node_def;
+
+static inline bool rp_is_translated(const rp_node_def *def) { return def->translated_options.data; }
 
 typedef struct rp_graph_def {
   const char *name;

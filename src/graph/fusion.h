@@ -44,6 +44,7 @@ typedef enum rp_meaning_kind {
   RP_MEANS_TANH,               /* float32 */
   RP_MEANS_SOFTMAX,            /* float32: along the last axis, with a beta of 1 */
   RP_MEANS_MATRIX_PRODUCT,     /* float32: of the last two axes, maybe with `transposes_right` */
+  RP_MEANS_CONVOLUTION,        /* float32: by input 1, plus input 2, clamped to `range` */
   /* These are known only after infer. */
   RP_MEANS_PERMUTATION,  /* axis i is axis order[i] of input 0 */
   RP_MEANS_BOX,          /* float32: a box within input 0, of its rank, from element `offset` */
@@ -66,6 +67,7 @@ typedef struct rp_meaning {
   const int *order;
   size_t offset;
   int indices;
+  int channel_axis; /* where a filter has its output channels */
   const uint8_t *table;
   rp_row_kernel *kernel;
   const void *parameters;

@@ -85,6 +85,8 @@ typedef struct rp_operator {
   uint32_t block_shape_inputs;
   /* Distinguishes operators that share their callbacks. */
   int variant;
+  /* What takes a node's place (ops/formula/formula.h), or NULL. */
+  const char *formula;
   /* For docs/operators.md: what a user must know beyond the types. May be NULL. */
   const char *notes;
 } rp_operator;

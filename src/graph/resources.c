@@ -60,10 +60,17 @@ rp_status rp_resource_find(rp_resources *resources, const rp_resource_kind *kind
   return RP_OK;
 }
 
+bool rp_resource_is(const rp_resources *resources, const rp_resource_kind *kind, int32_t number) {
+  return number >= 0 && number < resources->count && resources->items[number]->kind == kind;
+}
+
+rp_string rp_resource_key(const rp_resources *resources, int32_t number) {
+  return key_of(resources->items[number]);
+}
+
 rp_status rp_resource_get(const rp_resources *resources, const rp_resource_kind *kind,
                           int32_t number, void **object) {
-  RP_CHECK(number >= 0 && number < resources->count && resources->items[number]->kind == kind,
-           "resource %d is not a %s", number, kind->name);
+  RP_CHECK(rp_resource_is(resources, kind, number), "resource %d is not a %s", number, kind->name);
   *object = resources->items[number]->object;
   return RP_OK;
 }

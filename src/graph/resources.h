@@ -26,7 +26,12 @@ rp_status rp_resource_find(rp_resources *resources, const rp_resource_kind *kind
 rp_status rp_resource_get(const rp_resources *resources, const rp_resource_kind *kind,
                           int32_t number, void **object);
 
-/* Both at once, for a resource that no tensor names. */
+bool rp_resource_is(const rp_resources *resources, const rp_resource_kind *kind, int32_t number);
+
+/* The key of a resource that exists. */
+rp_string rp_resource_key(const rp_resources *resources, int32_t number);
+
+/* rp_resource_find and rp_resource_get at once, for a resource that no tensor names. */
 rp_status rp_resource_open(rp_resources *resources, const rp_resource_kind *kind, rp_string key,
                            void **object);
 

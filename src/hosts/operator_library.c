@@ -5,6 +5,7 @@
 
 #define RP_BUILTIN(opcode, descriptor, version)
 #define RP_CUSTOM(descriptor, version)
+#define RP_FORMULA(...)
 
 #define RP_PORTABLE(descriptor) extern const rp_operator descriptor;
 #include "ops/operators.def"

@@ -14,10 +14,19 @@
 #define RP_PORTABLE(descriptor) RP_CUSTOM(descriptor, 1)
 
 #define RP_BUILTIN(opcode, descriptor, version) extern const rp_operator descriptor;
+#define RP_FORMULA(...)
 #include RP_OPERATORS
 #undef RP_BUILTIN
+#undef RP_FORMULA
 
 #define RP_BUILTIN(opcode, descriptor, version) {RP_OPCODE_##opcode, version, &(descriptor)},
+#define RP_FORMULA(text, declared_attrs, declared_inputs, declared_outputs, statements) \
+  {RP_OPCODE_CUSTOM, 1,                                                                 \
+   &(const rp_operator){.op = {.name = #text,                                           \
+                               .attrs = (declared_attrs),                               \
+                               .inputs = (declared_inputs),                             \
+                               .outputs = (declared_outputs)},                          \
+                        .formula = (statements)}},
 const rp_registration rp_registry[] = {
 #include RP_OPERATORS
 };
@@ -30,6 +39,16 @@ const rp_registration *rp_find_registration(const rp_opcode_def *opcode) {
     if (entry->code == opcode->code &&
         (!opcode->custom_name || rp_op_serves(&entry->op->op, opcode->custom_name)))
       return entry;
+  }
+  return NULL;
+}
+
+const rp_registration *rp_find_named_registration(rp_string name) {
+  for (const rp_registration *entry = rp_registry; entry < rp_registry + rp_registry_size;
+       entry++) {
+    const char *own = entry->op->op.name;
+    if (strncmp(own, RP_OWN_PREFIX, strlen(RP_OWN_PREFIX)) == 0) own += strlen(RP_OWN_PREFIX);
+    if (strncmp(own, name.data, name.size) == 0 && !own[name.size]) return entry;
   }
   return NULL;
 }

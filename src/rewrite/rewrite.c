@@ -10,6 +10,7 @@ static const struct rule {
   rp_node_rule *at_node;
 } rules[] = {
     {"read_stored_weights", RP_BEFORE_SHAPES, .at_node = rp_read_stored_weights},
+    {"fold_batch_norm", RP_AFTER_SHAPES, .at_node = rp_fold_batch_norm},
     {"fuse_padding", RP_AFTER_SHAPES, .at_node = rp_fuse_padding},
     {"fuse_gate", RP_AFTER_SHAPES, .at_node = rp_fuse_gate},
     {"fuse_output_stage", RP_AFTER_SHAPES, .at_node = rp_fuse_epilogue},

@@ -6,7 +6,8 @@ bool rp_means(const rp_node *node, rp_meaning_kind kind) {
   if (!node) return false;
   const rp_meaning meaning = rp_node_describe(node);
   const bool has_range = kind == RP_MEANS_SUM || kind == RP_MEANS_DIFFERENCE ||
-                         kind == RP_MEANS_PRODUCT || kind == RP_MEANS_QUOTIENT;
+                         kind == RP_MEANS_PRODUCT || kind == RP_MEANS_QUOTIENT ||
+                         kind == RP_MEANS_CONVOLUTION;
   return meaning.kind == kind && (!has_range || rp_is_unbounded(meaning.range)) &&
          rp_is_unbounded(node->fusion.range) && rp_is_unbounded(node->fusion.sum_range);
 }

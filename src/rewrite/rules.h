@@ -10,7 +10,8 @@ rp_status rp_tile_depth_first(rp_graph *graph);
 
 /* Each of these tries to match its pattern at one node, and is called for every static node. */
 typedef rp_status rp_node_rule(rp_graph *graph, rp_node *node);
-rp_node_rule rp_read_stored_weights, rp_fuse_padding, rp_fuse_gate, rp_fuse_epilogue;
+rp_node_rule rp_read_stored_weights, rp_fold_batch_norm, rp_fuse_padding, rp_fuse_gate,
+    rp_fuse_epilogue;
 rp_node_rule rp_fuse_attention, rp_fuse_norm, rp_fuse_rope, rp_join_siblings;
 
 /* Records each value's producer and readers among the nodes that run. A member of a tiled group

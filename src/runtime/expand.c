@@ -1,19 +1,12 @@
 #include "runtime/expand.h"
 
 #include "ops/control/callees.h"
+#include "ops/formula/formula.h"
+#include "ops/formula/pass_through.h"
 #include "ops/support/builtin.h"
 #include "runtime/declaration.h"
 
 extern const rp_operator rp_op_cast;
-
-/* Joins a tensor of a decomposition to the composite's, where one cannot stand for both. */
-static const rp_operator identity = {.op = {.name = "RESHAPE",
-                                            .inputs = "input",
-                                            .outputs = "output",
-                                            .infer = rp_infer_like_input,
-                                            .invoke = rp_invoke_view},
-                                     .types = ~(rp_types)0,
-                                     .flags = RP_OP_VIEW};
 
 typedef struct expander {
   rp_plan *plan;
@@ -68,44 +61,63 @@ static int32_t *renumber(expander *self, rp_tensor_list list, const int32_t *map
   return numbers;
 }
 
-/* ---- float16 ---- */
+/* ---- Narrow types ---- */
 
-static const rp_tensor_def *if_float16(const expander *self, int32_t number) {
+static const rp_tensor_def *if_of_type(const expander *self, int32_t number, rp_type type) {
   const rp_tensor_def *def = number == RP_NO_TENSOR ? NULL : self->result->tensors[number];
-  return def && def->view.type == RP_FLOAT16 ? def : NULL;
+  return def && def->view.type == type ? def : NULL;
 }
 
-static bool needs_widening(const expander *self, const rp_expanded_node *node) {
+/* The type in which a node computes whose main input has this one. */
+static rp_type computing_type(const rp_expanded_node *node, rp_type type) {
   const rp_operator *op = node->op;
-  return rp_widens_float16(op) && !node->origin.def->opcode->custom_name &&
-         op->typed_input < node->inputs.count &&
-         if_float16(self, node->inputs.numbers[op->typed_input]);
+  if (!rp_is_translated(node->origin.def)) {
+    const bool widens = rp_widens_float16(op) && !node->origin.def->opcode->custom_name;
+    return widens && type == RP_FLOAT16 ? RP_FLOAT32 : type;
+  }
+  if (rp_type_in(type, op->types) || (op->flags & RP_OP_STATEFUL)) return type;
+  const rp_type wide = rp_type_in(type, RP_HALF_TYPES)                      ? RP_FLOAT32
+                       : rp_type_in(type, RP_INTEGER_TYPES & ~RP_T(UINT64)) ? RP_INT64
+                                                                            : type;
+  return rp_type_in(wide, op->types) ? wide : type;
 }
 
-static rp_status add_float32_twin(expander *self, const rp_tensor_def *half, int32_t *number) {
+static rp_status add_twin(expander *self, const rp_tensor_def *narrow, rp_type type,
+                          int32_t *number) {
   rp_tensor_def *twin = rp_arena_take(&self->plan->lasting_memory, 1, sizeof *twin);
   RP_HAVE(twin);
-  twin->view = (rp_tensor){.name = half->view.name,
-                           .type = RP_FLOAT32,
-                           .shape = half->view.shape,
-                           .bytes = rp_type_bytes(RP_FLOAT32, rp_count(&half->view))};
-  twin->shape_signature = half->shape_signature;
+  twin->view = (rp_tensor){.name = narrow->view.name,
+                           .type = type,
+                           .shape = narrow->view.shape,
+                           .bytes = rp_type_bytes(type, rp_count(&narrow->view))};
+  twin->shape_signature = narrow->shape_signature;
   return add_tensor(self, twin, number);
 }
 
-static rp_status add_widened(expander *self, const rp_expanded_node *node) {
+/* A conversion has no attributes, so it must not look like the custom node that it serves. */
+static rp_status add_cast(expander *self, rp_origin origin, int32_t input, int32_t output) {
+  static const rp_opcode_def opcode = {RP_OPCODE_CAST, 1, NULL};
+  static const rp_node_def def = {.opcode = &opcode, .translated_options = {"", 0}};
+  if (origin.def->opcode->custom_name) origin.def = &def;
+  return add_unary(self, &rp_op_cast, origin, input, output);
+}
+
+static rp_status add_widened(expander *self, const rp_expanded_node *node, rp_type type,
+                             rp_type wide) {
   int32_t *inputs = renumber(self, node->inputs, NULL),
           *outputs = renumber(self, node->outputs, NULL);
   RP_HAVE(inputs && outputs);
   for (int i = 0; i < node->inputs.count; i++) {
-    const rp_tensor_def *half = if_float16(self, inputs[i]);
-    if (!half || (half->view.is_constant && rp_input_in(i, node->op->half_inputs))) continue;
-    RP_TRY(add_float32_twin(self, half, &inputs[i]));
-    RP_TRY(add_unary(self, &rp_op_cast, node->origin, node->inputs.numbers[i], inputs[i]));
+    const rp_tensor_def *narrow = if_of_type(self, inputs[i], type);
+    if (!narrow ||
+        (type == RP_FLOAT16 && narrow->view.is_constant && rp_input_in(i, node->op->half_inputs)))
+      continue;
+    RP_TRY(add_twin(self, narrow, wide, &inputs[i]));
+    RP_TRY(add_cast(self, node->origin, node->inputs.numbers[i], inputs[i]));
   }
   for (int i = 0; i < node->outputs.count; i++) {
-    const rp_tensor_def *half = if_float16(self, outputs[i]);
-    if (half) RP_TRY(add_float32_twin(self, half, &outputs[i]));
+    const rp_tensor_def *narrow = if_of_type(self, outputs[i], type);
+    if (narrow) RP_TRY(add_twin(self, narrow, wide, &outputs[i]));
   }
   rp_expanded_node widened = *node;
   widened.inputs.numbers = inputs;
@@ -113,7 +125,60 @@ static rp_status add_widened(expander *self, const rp_expanded_node *node) {
   RP_TRY(add_node(self, &widened));
   for (int i = 0; i < node->outputs.count; i++) {
     if (outputs[i] != node->outputs.numbers[i])
-      RP_TRY(add_unary(self, &rp_op_cast, node->origin, outputs[i], node->outputs.numbers[i]));
+      RP_TRY(add_cast(self, node->origin, outputs[i], node->outputs.numbers[i]));
+  }
+  return RP_OK;
+}
+
+static rp_status add_computed(expander *self, const rp_expanded_node *node) {
+  const int typed = node->op->typed_input;
+  if (typed >= node->inputs.count || node->inputs.numbers[typed] == RP_NO_TENSOR)
+    return add_node(self, node);
+  const rp_type type = self->result->tensors[node->inputs.numbers[typed]]->view.type,
+                wide = computing_type(node, type);
+  return wide == type ? add_node(self, node) : add_widened(self, node, type, wide);
+}
+
+/* ---- Formulas ---- */
+
+static rp_status count_more(const expander *self, int tensors, int nodes) {
+  rp_runtime *runtime = self->plan->runtime;
+  runtime->opened_tensors += (uint64_t)tensors;
+  runtime->opened_nodes += (uint64_t)nodes;
+  return rp_check_counts(runtime->opened_tensors, runtime->opened_nodes, &self->model->limits);
+}
+
+static int32_t operand_at(const rp_expanded_node *node, int index) {
+  return index < node->inputs.count ? node->inputs.numbers[index]
+                                    : node->outputs.numbers[index - node->inputs.count];
+}
+
+static rp_status add_translated(expander *self, const rp_expanded_node *node) {
+  rp_arena *memory = &self->result->memory;
+  const int own_count = node->inputs.count + node->outputs.count;
+  const rp_tensor_def **own = rp_arena_take(memory, (size_t)own_count, sizeof(void *));
+  RP_HAVE(own);
+  for (int i = 0; i < own_count; i++) {
+    if (operand_at(node, i) != RP_NO_TENSOR) own[i] = self->result->tensors[operand_at(node, i)];
+  }
+  rp_translation made;
+  RP_TRY(rp_translate(
+      &(rp_formula_node){node->op, node->origin.def, own, node->inputs.count, node->outputs.count},
+      memory, &self->plan->lasting_memory, &made));
+  RP_TRY(count_more(self, made.tensor_count - own_count, made.node_count));
+  int32_t *map = rp_arena_take(memory, (size_t)made.tensor_count, sizeof *map);
+  RP_HAVE(map);
+  for (int i = 0; i < own_count; i++) map[i] = operand_at(node, i);
+  for (int i = own_count; i < made.tensor_count; i++)
+    RP_TRY(add_tensor(self, made.tensors[i], &map[i]));
+  for (const rp_translated_node *each = made.nodes; each < made.nodes + made.node_count; each++) {
+    rp_expanded_node part = {each->op,
+                             node->origin,
+                             {each->inputs.count, renumber(self, each->inputs, map)},
+                             {each->outputs.count, renumber(self, each->outputs, map)}};
+    RP_HAVE(part.inputs.numbers && part.outputs.numbers);
+    part.origin.def = each->def;
+    RP_TRY((each->op->formula && !each->is_self ? add_translated : add_computed)(self, &part));
   }
   return RP_OK;
 }
@@ -129,10 +194,7 @@ static rp_status add_nodes(expander *self, int subgraph, const int32_t *map,
 /* Each copy of a subgraph counts, so nesting cannot multiply a model's size beyond its limits. A
  * called subgraph counts as a node too, or empty ones would be free. */
 static rp_status count_copy(const expander *self, const rp_graph_def *def, bool is_called) {
-  rp_runtime *runtime = self->plan->runtime;
-  runtime->opened_tensors += (uint64_t)def->tensor_count;
-  runtime->opened_nodes += (uint64_t)def->node_count + is_called;
-  return rp_check_counts(runtime->opened_tensors, runtime->opened_nodes, &self->model->limits);
+  return count_more(self, def->tensor_count, def->node_count + is_called);
 }
 
 /* The nodes of a decomposition go by its own tensors' scales, which may not be the composite's. */
@@ -157,7 +219,7 @@ static rp_status map_inputs(expander *self, const rp_expanded_node *call, int su
     map[inner] = outer;
     if (have_same_scale(parameter, argument)) continue;
     RP_TRY(add_tensor(self, &callee->tensors[inner], &map[inner]));
-    RP_TRY(add_unary(self, &identity, call->origin, outer, map[inner]));
+    RP_TRY(add_unary(self, &rp_op_identity, call->origin, outer, map[inner]));
   }
   return RP_OK;
 }
@@ -236,7 +298,7 @@ static rp_status add_inlined(expander *self, const rp_expanded_node *call) {
   for (int i = 0; i < callee->outputs.count; i++) {
     const int32_t result = map[callee->outputs.numbers[i]];
     if (result != call->outputs.numbers[i])
-      RP_TRY(add_unary(self, &identity, call->origin, result, call->outputs.numbers[i]));
+      RP_TRY(add_unary(self, &rp_op_identity, call->origin, result, call->outputs.numbers[i]));
   }
   return RP_OK;
 }
@@ -259,13 +321,11 @@ static rp_status add_nodes(expander *self, int subgraph, const int32_t *map,
       node.outputs.numbers = renumber(self, def->outputs, map);
       RP_HAVE(node.inputs.numbers && node.outputs.numbers);
     }
-    if (node.op->flags & RP_OP_INLINED) {
-      const rp_status status = add_inlined(self, &node);
-      if (status != RP_OK) rp_prefix_origin(&node.origin);
-      RP_TRY(status);
-    } else {
-      RP_TRY(needs_widening(self, &node) ? add_widened(self, &node) : add_node(self, &node));
-    }
+    const rp_status status = node.op->flags & RP_OP_INLINED ? add_inlined(self, &node)
+                             : node.op->formula             ? add_translated(self, &node)
+                                                            : add_computed(self, &node);
+    if (status != RP_OK) rp_prefix_origin(&node.origin);
+    RP_TRY(status);
   }
   return RP_OK;
 }

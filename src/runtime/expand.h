@@ -1,6 +1,6 @@
-/* A subgraph as the runtime runs it, which differs from the file in two ways. Each composite is
- * replaced by the nodes of its decomposition. A float16 node whose operator computes only in
- * float32 gets conversions before and after it.
+/* A subgraph as the runtime runs it, which differs from the file in three ways. Each composite is
+ * replaced by the nodes of its decomposition, and each operator with a formula by the nodes of
+ * that. A node whose operator computes only in a wider type gets conversions before and after it.
  *
  * The file's tensors keep their numbers, and new ones follow them. */
 #ifndef RP_RUNTIME_EXPAND_H

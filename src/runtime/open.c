@@ -131,14 +131,6 @@ static rp_status check_list_source(const rp_plan *plan, const rp_value *input, i
   return RP_OK;
 }
 
-static rp_status bind_custom_node(rp_plan *plan, rp_node *node) {
-  const rp_node_def *def = node->origin.def;
-  const rp_string stored = {(const char *)def->custom_options, def->custom_options_size};
-  rp_node_options options;
-  RP_TRY(rp_find_node_options(&node->op->op, def->opcode->custom_name, stored, &options));
-  return rp_bind(&node->op->op, &node->context, options, &plan->lasting_memory, &node->binding);
-}
-
 static rp_status connect_node(rp_plan *plan, rp_node *node, const rp_expanded_node *def) {
   rp_op_context *context = &node->context;
   int input_slots = def->inputs.count, output_slots;
@@ -153,7 +145,10 @@ static rp_status connect_node(rp_plan *plan, rp_node *node, const rp_expanded_no
   RP_HAVE(context->inputs && context->outputs);
   context->input_count = input_slots;
   context->output_count = def->outputs.count;
-  if (is_declared && is_custom) RP_TRY(bind_custom_node(plan, node));
+  if (is_declared && is_custom) {
+    RP_TRY(rp_bind_stored(&node->op->op, context, def->origin.def, &plan->lasting_memory,
+                          &node->binding));
+  }
   for (int i = 0; i < context->input_count; i++) {
     rp_value *input = rp_node_input(node, i);
     if (!input) continue;
@@ -166,7 +161,7 @@ static rp_status connect_node(rp_plan *plan, rp_node *node, const rp_expanded_no
     RP_CHECK(!has_source(output), "output %d is tensor %d, which already has a value", i,
              stored_number(plan, output));
     output->producer = (int)(node - plan->opened.nodes);
-    output->type_is_fixed = plan->parent || def->origin.caller;
+    output->type_is_fixed = plan->parent || def->origin.caller || rp_is_translated(def->origin.def);
   }
   return RP_OK;
 }

@@ -2,31 +2,19 @@
  * and height into one line, and that line along the width. Padded positions are ignored. */
 #include <math.h>
 
-#include "format/attr_value.h"
 #include "kernels/fold.h"
 #include "ops/flex/sliding.h"
 
 enum { DEPTH, ROWS, COLUMNS, AXES };
 
 static rp_status init(rp_op_context *context) {
-  rp_string format;
-  RP_TRY(rp_op_attr_string(context, "data_format", &format));
-  RP_SUPPORT(rp_string_equal(format, rp_string_of("NDHWC")), "data_format NCDHW is not supported");
-  return rp_read_sliding(context, AXES, "ksize", NULL, context->state);
-}
-
-/* If SAME windows do not cover the input, TensorFlow's own 3-D kernels skip half of the remainder
- * at the start. Its 2-D kernels and oneDNN's do not. */
-static void centre(rp_window *window) {
-  const int64_t spare = window->input - rp_window_span(window, window->output);
-  if (spare > 0) window->padding = (int32_t)(-spare / 2);
+  return rp_read_pooling(context, AXES, context->state);
 }
 
 static rp_status infer(rp_op_context *context) {
   rp_sliding *self = context->state;
   rp_shape shape;
   RP_TRY(rp_fit_sliding(self, context->inputs[0], &shape));
-  for (int axis = 0; self->is_same && axis < AXES; axis++) centre(&self->windows[axis]);
   RP_TRY(rp_shape_append(&shape, context->inputs[0]->shape.dims[4]));
   return rp_op_set_shape(context, 0, &shape);
 }
@@ -108,23 +96,22 @@ static rp_status invoke(rp_op_context *context) {
   return RP_OK;
 }
 
-#define POOL(op_name, kind)                                                                      \
-  {                                                                                              \
-    .op = {.name = (op_name),                                                                    \
-           .attrs =                                                                              \
-               "ksize: list(int) >= 5; strides: list(int) >= 5; padding: {'SAME', 'VALID'}; "    \
-               "data_format: {'NDHWC', 'NCDHW'} = 'NDHWC'; T: type",                             \
-           .inputs = "input: T",                                                                 \
-           .outputs = "output: T",                                                               \
-           .state_size = sizeof(rp_sliding),                                                     \
-           .init = init,                                                                         \
-           .infer = infer,                                                                       \
-           .invoke = invoke},                                                                    \
-    .prepare = prepare, .types = RP_T(FLOAT32),                                                  \
-    .flags = (kind) == RP_FOLD_MAX ? RP_OP_KEEPS_SUBNORMALS : 0, .variant = (kind),              \
-    .notes =                                                                                     \
-        "The data format must be NDHWC, as on TensorFlow's CPU. SAME windows with gaps between " \
-        "them are centred, as in TensorFlow without oneDNN."                                     \
+#define POOL(op_name, kind)                                                              \
+  {                                                                                      \
+    .op = {.name = (op_name),                                                            \
+           .attrs = RP_POOLING_ATTRS RP_FORMAT_3D "; T: type",                           \
+           .inputs = "input: T",                                                         \
+           .outputs = "output: T",                                                       \
+           .state_size = sizeof(rp_sliding),                                             \
+           .init = init,                                                                 \
+           .infer = infer,                                                               \
+           .invoke = invoke},                                                            \
+    .formula = "output = channels_back(self(channels_last(input)))", .prepare = prepare, \
+    .types = RP_T(FLOAT32), .flags = (kind) == RP_FOLD_MAX ? RP_OP_KEEPS_SUBNORMALS : 0, \
+    .variant = (kind),                                                                   \
+    .notes =                                                                             \
+        "SAME windows with gaps between "                                                \
+        "them are centred, as in TensorFlow without oneDNN."                             \
   }
 
 const rp_operator rp_op_avg_pool_3d = POOL("AvgPool3D", RP_FOLD_SUM);

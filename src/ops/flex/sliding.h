@@ -13,10 +13,18 @@ typedef struct rp_sliding {
   rp_window windows[RP_MAX_SLIDING_AXES]; /* the last one goes along the width */
 } rp_sliding;
 
-/* For init: reads "padding", "strides" and the lists with these names; `dilations` may be NULL.
+/* For init: reads "padding", "strides" and the lists with these names; either may be NULL.
  * Each list has a 1 for the batch, an entry for each of `axes`, and a 1 for the channels. */
 rp_status rp_read_sliding(rp_op_context *context, int axes, const char *sizes,
                           const char *dilations, rp_sliding *sliding);
+
+/* The same for "ksize", with the lists in the order of "data_format". The operator's formula must
+ * put the tensors' channels last. */
+rp_status rp_read_pooling(rp_op_context *context, int axes, rp_sliding *sliding);
+
+#define RP_POOLING_ATTRS "ksize: list(int); strides: list(int); padding: {'SAME', 'VALID'}; "
+#define RP_FORMAT_2D "data_format: {'NHWC', 'NCHW'} = 'NHWC'"
+#define RP_FORMAT_3D "data_format: {'NDHWC', 'NCDHW'} = 'NDHWC'"
 
 /* For infer: fits the windows to the input, and gives the result's shape without the channels. */
 rp_status rp_fit_sliding(rp_sliding *sliding, const rp_tensor *input, rp_shape *shape);

@@ -27,6 +27,7 @@ rp_key_index rp_key_index_start(const rp_tensor *keys, void *memory) {
 static inline uint64_t number_bits(const rp_tensor *tensor, size_t element) {
   switch (tensor->type) {
     case RP_FLOAT32: return rp_float_bits(((const float *)tensor->data)[element] + 0.0F);
+    case RP_FLOAT64: return (uint64_t)rp_double_order(((const double *)tensor->data)[element]);
     case RP_INT32: return ((const uint32_t *)tensor->data)[element];
     default: return (uint64_t)rp_integer_at(tensor, element);
   }
@@ -57,6 +58,7 @@ static int32_t *slot_for(const rp_key_index *index, const rp_tensor *tensor, siz
 size_t rp_key_index_add(const rp_key_index *index, size_t position) {
   const rp_tensor *keys = index->keys;
   if (keys->type == RP_FLOAT32 && isnan(((const float *)keys->data)[position])) return position;
+  if (keys->type == RP_FLOAT64 && isnan(((const double *)keys->data)[position])) return position;
   int32_t *slot = slot_for(index, keys, position);
   if (*slot == RP_NO_KEY) *slot = (int32_t)position;
   return (size_t)*slot;

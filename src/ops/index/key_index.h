@@ -1,4 +1,4 @@
-/* A hash index over the elements of a tensor of strings, integers or float32. It stores positions
+/* A hash index over the elements of a tensor of strings or real numbers. It stores positions
  * in that tensor, so it holds no keys itself. Floats compare as numbers. */
 #ifndef RP_OPS_INDEX_KEY_INDEX_H
 #define RP_OPS_INDEX_KEY_INDEX_H

@@ -74,6 +74,7 @@ enum { BLOCK = 16 };
   }
 
 DEFINE_SELECTOR(select_float32, float, float_key)
+DEFINE_SELECTOR(select_float64, double, rp_double_order)
 DEFINE_SELECTOR(select_int8, int8_t, integer_key)
 DEFINE_SELECTOR(select_uint8, uint8_t, integer_key)
 DEFINE_SELECTOR(select_int16, int16_t, integer_key)
@@ -85,6 +86,7 @@ typedef void selector(const void *data, size_t length, size_t k, candidate *heap
 static selector *selector_for(rp_type type) {
   switch (type) {
     case RP_FLOAT32: return select_float32;
+    case RP_FLOAT64: return select_float64;
     case RP_INT8: return select_int8;
     case RP_UINT8: return select_uint8;
     case RP_INT16: return select_int16;
@@ -155,7 +157,7 @@ const rp_operator rp_op_topk_v2 = {
            .infer = infer,
            .invoke = invoke},
     .prepare = prepare,
-    .types = RP_T(FLOAT32) | RP_QUANTIZED_TYPES | RP_INDEX_TYPES,
+    .types = RP_T(FLOAT32) | RP_T(FLOAT64) | RP_QUANTIZED_TYPES | RP_INDEX_TYPES,
     .flags = RP_OP_KEEPS_SUBNORMALS,
     .shape_inputs = RP_INPUT(K),
     .notes = "Equal elements keep their order, and NaN ranks below every number.",

@@ -67,7 +67,7 @@ const rp_operator rp_op_unique = {
            .infer = infer,
            .invoke = invoke},
     .prepare = prepare,
-    .types = RP_INTEGER_TYPES | RP_T(FLOAT32),
+    .types = RP_INTEGER_TYPES | RP_T(FLOAT32) | RP_T(FLOAT64) | RP_T(BOOL) | RP_T(STRING),
     .flags = RP_OP_KEEPS_SUBNORMALS,
     .notes = "As in TensorFlow, the two zeros are equal and every NaN is distinct.",
 };

@@ -102,3 +102,37 @@ rp_status rp_list_block_set(rp_value *value, rp_block_pool *pool, size_t index,
   list->has_other_shapes |= !rp_shape_equal(&list->first_shape, &element->shape);
   return RP_OK;
 }
+
+rp_status rp_list_block_resize(rp_value *value, rp_block_pool *pool, int32_t length) {
+  if (value->block->references > 1) {
+    rp_value copy = {.view.type = RP_VARIANT};
+    RP_TRY(rp_value_allocate(&copy, pool, value->view.bytes));
+    memcpy(copy.view.data, value->view.data, ((const rp_list_block *)value->view.data)->used_bytes);
+    const rp_status status = rp_value_take_data(value, pool, &copy);
+    rp_value_clear(&copy);
+    RP_TRY(status);
+  }
+  rp_list_block *list = value->view.data;
+  for (size_t i = (size_t)length; i < RP_MIN((size_t)list->length, list->slot_count); i++)
+    list->slots[i] = 0;
+  /* The first element may be gone, so its shape no longer stands for the others. */
+  list->has_other_shapes |= length < list->length;
+  list->length = length;
+  return RP_OK;
+}
+
+rp_status rp_read_list(const rp_op_context *context, rp_type type, const rp_list_block **list) {
+  RP_TRY(rp_list_block_of(context->inputs[0], list));
+  RP_CHECK((*list)->type == type, "the list holds %s, not %s", rp_type_name((*list)->type),
+           rp_type_name(type));
+  return RP_OK;
+}
+
+rp_status rp_read_list_index(const rp_tensor *tensor, size_t position, const rp_list_block *list,
+                             bool may_grow, size_t *index) {
+  const int64_t value = rp_integer_at(tensor, position);
+  RP_CHECK(value >= 0 && value < (may_grow ? INT32_MAX : list->length),
+           "index %lld is outside a list of %d elements", (long long)value, list->length);
+  *index = (size_t)value;
+  return RP_OK;
+}

@@ -6,6 +6,8 @@
 
 #include "ops/support/builtin.h"
 
+#define RP_ELEMENT_TYPES (RP_PLAIN_TYPES | RP_T(STRING))
+
 typedef struct rp_list_block {
   rp_type type;
   int32_t length;
@@ -24,6 +26,14 @@ rp_status rp_list_block_create(rp_value *value, rp_block_pool *pool, rp_type typ
 /* Fails if the tensor holds no list. */
 rp_status rp_list_block_of(const rp_tensor *tensor, const rp_list_block **list);
 
+/* Likewise for input 0, which must hold elements of this type. */
+rp_status rp_read_list(const rp_op_context *context, rp_type type, const rp_list_block **list);
+
+/* Reads an element of an integer tensor as an index into the list, or beyond it if it `may_grow`.
+ */
+rp_status rp_read_list_index(const rp_tensor *tensor, size_t position, const rp_list_block *list,
+                             bool may_grow, size_t *index);
+
 /* A view of an element, whose data is NULL if it is unset. */
 rp_tensor rp_list_block_get(const rp_list_block *list, size_t index);
 
@@ -32,5 +42,8 @@ rp_tensor rp_list_block_get(const rp_list_block *list, size_t index);
  * of the element alone; otherwise the value first gets a copy of its own. */
 rp_status rp_list_block_set(rp_value *value, rp_block_pool *pool, size_t index,
                             const rp_tensor *element);
+
+/* Changes the length. New elements are unset. */
+rp_status rp_list_block_resize(rp_value *value, rp_block_pool *pool, int32_t length);
 
 #endif

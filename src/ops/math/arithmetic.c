@@ -132,19 +132,20 @@ static rp_meaning describe(const rp_op_context *context) {
                                   .notes = (remarks)}
 
 #define NUMBERS (RP_FLOAT_TYPES | (RP_INTEGER_TYPES & ~RP_T(UINT64)))
+#define WITH_COMPLEX (NUMBERS | RP_COMPLEX_TYPES)
 #define BITS (RP_INTEGER_TYPES | RP_T(BOOL))
 #define FLOATS_AND_BITS (RP_FLOAT_TYPES | BITS)
 
 #define WRAPS "Integers without a scale wrap around on overflow."
 #define STORED "It works on stored values and ignores scales."
 
-OPERATOR(rp_op_add, "ADD", RP_BINARY_ADD | QUANTIZED | ACTIVATED, NUMBERS, WRAPS);
-OPERATOR(rp_op_sub, "SUB", RP_BINARY_SUB | QUANTIZED | ACTIVATED, NUMBERS, WRAPS);
-OPERATOR(rp_op_mul, "MUL", RP_BINARY_MUL | QUANTIZED | ACTIVATED, NUMBERS | RP_T(COMPLEX64), WRAPS);
-OPERATOR(rp_op_div, "DIV", RP_BINARY_DIV | QUANTIZED | ACTIVATED, NUMBERS,
+OPERATOR(rp_op_add, "ADD", RP_BINARY_ADD | QUANTIZED | ACTIVATED, WITH_COMPLEX, WRAPS);
+OPERATOR(rp_op_sub, "SUB", RP_BINARY_SUB | QUANTIZED | ACTIVATED, WITH_COMPLEX, WRAPS);
+OPERATOR(rp_op_mul, "MUL", RP_BINARY_MUL | QUANTIZED | ACTIVATED, WITH_COMPLEX, WRAPS);
+OPERATOR(rp_op_div, "DIV", RP_BINARY_DIV | QUANTIZED | ACTIVATED, WITH_COMPLEX,
          "Integer quotients are truncated. An integer or quantised divisor of zero is an error.");
 OPERATOR(rp_op_squared_difference, "SQUARED_DIFFERENCE", RP_BINARY_SQUARED_DIFFERENCE | QUANTIZED,
-         NUMBERS & ~RP_T(INT16), NULL);
+         NUMBERS, NULL);
 OPERATOR(rp_op_prelu, "PRELU", RP_BINARY_PRELU | QUANTIZED, RP_FLOAT_TYPES | RP_QUANTIZED_TYPES,
          "An int16 input has int8 slopes.");
 OPERATOR(rp_op_maximum, "MAXIMUM", RP_BINARY_MAX, FLOATS_AND_BITS, STORED);

@@ -28,6 +28,7 @@ typedef struct rp_arithmetic {
     struct {
       rp_int16_arithmetic int16;
       int32_t zero_a, zero_b, zero_out;
+      double unit_a, unit_b; /* the scales, over the root of the output's */
     };
   };
 } rp_arithmetic;

@@ -23,6 +23,16 @@ static void integer_row(const void *parameters, const rp_row *row) {
     output[i] = holds(parameters, RP_OPERAND(int64_t, row, 0, i), RP_OPERAND(int64_t, row, 1, i));
 }
 
+/* Of a NaN only NOT_EQUAL holds. */
+static void double_row(const void *parameters, const rp_row *row) {
+  const comparison *self = parameters;
+  uint8_t *output = row->output;
+  for (size_t i = 0; i < row->count; i++) {
+    const double a = RP_OPERAND(double, row, 0, i), b = RP_OPERAND(double, row, 1, i);
+    output[i] = isunordered(a, b) ? self->outcomes == (BELOW | ABOVE) : holds(self, a > b, a < b);
+  }
+}
+
 /* Like LiteRT, this rounds real values to 8 fractional bits. */
 static int32_t real_value(const comparison *self, const rp_row *row, int operand, size_t index) {
   return rp_rescale((RP_OPERAND(int32_t, row, operand, index) - self->zeros[operand]) * (1 << 8),
@@ -72,6 +82,7 @@ static rp_status choose(rp_op_context *context) {
   if (type == RP_STRING) return rp_use_kernel(context, string_row, self, RP_LIBM_COST);
   if (type == RP_INT64 || type == RP_UINT32)
     return rp_use_wide_kernel(context, RP_INT64, RP_BOOL, integer_row, self, RP_SCALAR_COST);
+  if (type == RP_FLOAT64) return rp_use_kernel(context, double_row, self, RP_SCALAR_COST);
   if (rp_type_in(type, RP_FLOAT_TYPES))
     return rp_use_wide_kernel(context, RP_FLOAT32, RP_BOOL, kernels->compare_float32[kind], NULL,
                               RP_VECTOR_COST);
@@ -126,7 +137,7 @@ static rp_meaning describe(const rp_op_context *context) {
                                   .variant = RP_COMPARE_##kind,                       \
                                   .notes = (remarks)}
 
-#define ORDERED (RP_T(FLOAT32) | RP_HALF_TYPES | (RP_INTEGER_TYPES & ~RP_T(UINT64)) | RP_T(BOOL))
+#define ORDERED (RP_FLOAT_TYPES | (RP_INTEGER_TYPES & ~RP_T(UINT64)) | RP_T(BOOL))
 #define EQUALITY_NOTES "As in LiteRT, quantised values are first rounded to multiples of 1/256."
 #define ORDER_NOTES \
   "As in LiteRT, 8-bit values are first rounded to multiples of 1/256, and int16 ignores scales."

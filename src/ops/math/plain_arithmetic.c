@@ -178,26 +178,41 @@ static void power_row(const void *parameters, const rp_row *row) {
     output[i] = powf(RP_OPERAND(float, row, 0, i), RP_OPERAND(float, row, 1, i));
 }
 
-static void complex_multiply_row(const void *parameters, const rp_row *row) {
-  (void)parameters;
-  typedef struct {
-    float real, imaginary;
-  } number;
-  number *output = row->output;
-  for (size_t i = 0; i < row->count; i++) {
-    const number a = RP_OPERAND(number, row, 0, i), b = RP_OPERAND(number, row, 1, i);
-    output[i] = (number){a.real * b.real - a.imaginary * b.imaginary,
-                         a.real * b.imaginary + a.imaginary * b.real};
+/* ---- Complex numbers ---- */
+
+/* A division scales by the divisor's larger part, so that no square overflows. */
+#define DEFINE_COMPLEX_ROW(name, part)                                                       \
+  static void name(const void *parameters, const rp_row *row) {                              \
+    typedef struct {                                                                         \
+      part re, im;                                                                           \
+    } number;                                                                                \
+    number *output = row->output;                                                            \
+    switch (((const rp_arithmetic *)parameters)->function) {                                 \
+      case RP_BINARY_ADD: EACH(number, ((number){a.re + b.re, a.im + b.im}));                \
+      case RP_BINARY_SUB: EACH(number, ((number){a.re - b.re, a.im - b.im}));                \
+      case RP_BINARY_MUL:                                                                    \
+        EACH(number, ((number){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re}));      \
+      default:                                                                               \
+        for (size_t i = 0; i < row->count; i++) {                                            \
+          const number a = RP_OPERAND(number, row, 0, i), b = RP_OPERAND(number, row, 1, i); \
+          const double scale = fmax(fabs((double)b.re), fabs((double)b.im));                 \
+          const double re = b.re / scale, im = b.im / scale, norm = re * b.re + im * b.im;   \
+          output[i] = (number){(part)((a.re * re + a.im * im) / norm),                       \
+                               (part)((a.im * re - a.re * im) / norm)};                      \
+        }                                                                                    \
+    }                                                                                        \
   }
-}
+DEFINE_COMPLEX_ROW(complex64_row, float)
+DEFINE_COMPLEX_ROW(complex128_row, double)
 
 rp_status rp_choose_plain_arithmetic(rp_op_context *context) {
   rp_arithmetic *self = context->state;
   const rp_binary_kernels *kernels = RP_KERNELS(context, binary);
   const rp_type type = context->inputs[0]->type;
-  if (type == RP_COMPLEX64) {
+  if (rp_type_in(type, RP_COMPLEX_TYPES)) {
     RP_CHECK(isinf(self->activation.min), "complex numbers cannot have a fused activation");
-    return rp_use_kernel(context, complex_multiply_row, NULL, RP_SCALAR_COST);
+    return rp_use_kernel(context, type == RP_COMPLEX64 ? complex64_row : complex128_row, self,
+                         RP_SCALAR_COST);
   }
   if (!rp_type_in(type, RP_FLOAT_TYPES)) return choose_for_integers(context, kernels);
 

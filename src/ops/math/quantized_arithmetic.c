@@ -79,6 +79,16 @@ static void prelu_row(const void *parameters, const rp_row *row) {
   }
 }
 
+static void squared_difference_row(const void *parameters, const rp_row *row) {
+  const rp_arithmetic *self = parameters;
+  int16_t *output = row->output;
+  for (size_t i = 0; i < row->count; i++) {
+    const double difference = (RP_OPERAND(int16_t, row, 0, i) - self->zero_a) * self->unit_a -
+                              (RP_OPERAND(int16_t, row, 1, i) - self->zero_b) * self->unit_b;
+    output[i] = finish(self, (int32_t)fmin(difference * difference + 0.5, 1 << 20));
+  }
+}
+
 /* Multiplies two Q15 numbers into a Q7 number. The scales are ignored. */
 static void multiply_to_8_bit_row(const void *parameters, const rp_row *row) {
   const rp_arithmetic *self = parameters;
@@ -120,6 +130,11 @@ static rp_status choose_for_int16(rp_op_context *context) {
   if (self->function == RP_BINARY_PRELU) {
     self->int16.a = rp_multiplier_of(a->scale / out->scale);
     return rp_use_kernel(context, prelu_row, self, RP_SCALAR_COST);
+  }
+  if (self->function == RP_BINARY_SQUARED_DIFFERENCE) {
+    self->unit_a = a->scale / sqrt((double)out->scale);
+    self->unit_b = b->scale / sqrt((double)out->scale);
+    return rp_use_kernel(context, squared_difference_row, self, RP_SCALAR_COST);
   }
   RP_TRY(rp_expect_symmetric(a, "input 0"));
   RP_TRY(rp_expect_symmetric(b, "input 1"));

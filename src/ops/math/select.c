@@ -40,6 +40,7 @@ static rp_status choose(rp_op_context *context) {
  * mix scalars and one-element vectors, and LiteRT then trusts the file. That shape is not used if
  * the file did not know an input's rank, as after a table lookup. */
 static const rp_shape *shape_of_single(const rp_op_context *context) {
+  if (rp_is_translated(rp_node_of(context)->origin.def)) return NULL;
   const rp_shape *stored = &rp_value_of(context->outputs[0])->def->view.shape;
   for (int i = 0; i < context->input_count; i++) {
     const rp_tensor *input = context->inputs[i];

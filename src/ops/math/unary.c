@@ -58,18 +58,34 @@ static void swish_row(const void *parameters, const rp_row *row) {
   ((const rp_unary *)parameters)->kernels->swish(row->inputs[0], row->output, row->count);
 }
 
+static double of_double(const rp_unary *self, double x) {
+  switch (self->function) {
+    case RP_UNARY_ABS: return fabs(x);
+    case RP_UNARY_NEG: return -x;
+    case RP_UNARY_SIGN: return isnan(x) ? x : (x > 0) - (x < 0);
+    case RP_UNARY_SQUARE: return x * x;
+    case RP_UNARY_SQRT: return sqrt(x);
+    case RP_UNARY_RSQRT: return 1 / sqrt(x);
+    case RP_UNARY_FLOOR: return floor(x);
+    case RP_UNARY_CEIL: return ceil(x);
+    case RP_UNARY_ROUND: return x - remainder(isfinite(x) ? x : 0, 1);
+    case RP_UNARY_EXP: return exp(x);
+    case RP_UNARY_LOG: return log(x);
+    case RP_UNARY_SIN: return sin(x);
+    case RP_UNARY_COS: return cos(x);
+    case RP_UNARY_LOGISTIC: return 1 / (1 + exp(-x));
+    case RP_UNARY_TANH: return tanh(x);
+    case RP_UNARY_ERF: return erf(x);
+    case RP_UNARY_SOFTSIGN: return x / (1 + fabs(x));
+    case RP_UNARY_ELU: return x < 0 ? expm1(x) : x;
+    default: return RP_CLAMP(x, self->range.min, self->range.max);
+  }
+}
+
 static void double_row(const void *parameters, const rp_row *row) {
-  const int function = ((const rp_unary *)parameters)->function;
   const double *input = row->inputs[0];
   double *output = row->output;
-  for (size_t i = 0; i < row->count; i++) {
-    const double x = input[i];
-    switch (function) {
-      case RP_UNARY_ERF: output[i] = erf(x); break;
-      case RP_UNARY_SOFTSIGN: output[i] = x / (1 + fabs(x)); break;
-      default: output[i] = isnan(x) ? x : (x > 0) - (x < 0);
-    }
-  }
+  for (size_t i = 0; i < row->count; i++) output[i] = of_double(parameters, input[i]);
 }
 
 /* Negating the most negative integer wraps around to itself. */
@@ -105,9 +121,7 @@ static rp_status choose(rp_op_context *context) {
   const rp_type type = context->inputs[0]->type;
   if (is_quantized(self, context->inputs[0])) return rp_choose_quantized_unary(context);
   if (type == RP_BOOL) return choose_logical_not(context);
-  if (type == RP_FLOAT64)
-    return rp_use_kernel(context, double_row, self,
-                         self->function == RP_UNARY_ERF ? RP_LIBM_COST : RP_SCALAR_COST);
+  if (type == RP_FLOAT64) return rp_use_kernel(context, double_row, self, RP_LIBM_COST);
   if (rp_type_in(type, RP_INTEGER_TYPES))
     return rp_use_wide_kernel(context, RP_INT64, RP_INT64, integer_row, self, RP_SCALAR_COST);
   const bool is_transcendental =
@@ -216,8 +230,9 @@ static rp_meaning describe(const rp_op_context *context) {
                                   .in_place_inputs = RP_INPUT(0),          \
                                   .variant = (function)}
 
-#define FLOATS (RP_T(FLOAT32) | RP_HALF_TYPES)
+#define FLOATS RP_FLOAT_TYPES
 #define REALS (FLOATS | RP_QUANTIZED_TYPES)
+#define NARROW_REALS (REALS & ~RP_T(FLOAT64))
 #define SIGNED (RP_T(INT8) | RP_T(INT16) | RP_INDEX_TYPES)
 
 #define NOT_NEGATIVE "A negative quantised input is an error."
@@ -241,9 +256,9 @@ OPERATOR(rp_op_cos, "COS", RP_UNARY_COS, FLOATS, NULL);
 OPERATOR(rp_op_logistic, "LOGISTIC", RP_UNARY_LOGISTIC, REALS, FIXED_SCALE);
 OPERATOR(rp_op_tanh, "TANH", RP_UNARY_TANH, REALS, FIXED_SCALE);
 OPERATOR(rp_op_elu, "ELU", RP_UNARY_ELU, REALS, NULL);
-OPERATOR(rp_op_gelu, "GELU", RP_UNARY_GELU, REALS, NULL);
-OPERATOR(rp_op_hard_swish, "HARD_SWISH", RP_UNARY_HARD_SWISH, FLOATS | RP_8_BIT_TYPES, NULL);
-OPERATOR(rp_op_leaky_relu, "LEAKY_RELU", RP_UNARY_LEAKY_RELU, REALS, NULL);
+OPERATOR(rp_op_gelu, "GELU", RP_UNARY_GELU, NARROW_REALS, NULL);
+OPERATOR(rp_op_hard_swish, "HARD_SWISH", RP_UNARY_HARD_SWISH, NARROW_REALS & ~RP_T(INT16), NULL);
+OPERATOR(rp_op_leaky_relu, "LEAKY_RELU", RP_UNARY_LEAKY_RELU, NARROW_REALS, NULL);
 EXACT_OPERATOR(rp_op_relu, "RELU", RELU, REALS, NULL);
 EXACT_OPERATOR(rp_op_relu6, "RELU6", RELU6, REALS, NULL);
 EXACT_OPERATOR(rp_op_relu_n1_to_1, "RELU_N1_TO_1", RELU_N1_TO_1, REALS, NULL);

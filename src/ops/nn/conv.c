@@ -167,6 +167,16 @@ static rp_tiling find_tiling(rp_op_context *context) {
   return tiling;
 }
 
+static rp_meaning describe(const rp_op_context *context) {
+  static const int channel_axes[] = {[CONV_2D] = 0, [DEPTHWISE] = 3, [CONV_3D] = 4};
+  const rp_tensor *const *inputs = context->inputs;
+  const bool is_plain = inputs[INPUT]->type == RP_FLOAT32 && inputs[FILTER]->type == RP_FLOAT32 &&
+                        inputs[BIAS] && inputs[BIAS]->type == RP_FLOAT32;
+  return (rp_meaning){.kind = is_plain ? RP_MEANS_CONVOLUTION : RP_MEANS_OTHER,
+                      .range = ((const conv *)context->state)->convolution.range,
+                      .channel_axis = channel_axes[rp_variant(context)]};
+}
+
 #define CONV(op_name, kind, input_types, fusions, text)                                       \
   {                                                                                           \
     .op = {.name = (op_name),                                                                 \
@@ -178,7 +188,8 @@ static rp_tiling find_tiling(rp_op_context *context) {
            .invoke = invoke},                                                                 \
     .prepare = prepare, .lower = lower, .find_tiling = find_tiling, .types = (input_types),   \
     .flags = RP_OP_FUSES_CLAMP | (fusions), .half_inputs = RP_INPUT(FILTER) | RP_INPUT(BIAS), \
-    .block_shape_inputs = RP_INPUT(FILTER), .variant = (kind), .notes = (text)                \
+    .block_shape_inputs = RP_INPUT(FILTER), .describe = describe, .variant = (kind),          \
+    .notes = (text)                                                                           \
   }
 
 const rp_operator rp_op_conv_2d = CONV(

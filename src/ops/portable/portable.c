@@ -1,5 +1,9 @@
 #include "ops/portable/portable.h"
 
+#include <math.h>
+
+#include "base/half.h"
+
 rp_status rp_list_extend(rp_op_context *context, rp_list *list, const void *items, size_t count,
                          size_t size) {
   if (count == 0) return RP_OK;
@@ -16,6 +20,55 @@ rp_status rp_list_extend(rp_op_context *context, rp_list *list, const void *item
   memcpy((char *)list->items + list->count * size, items, count * size);
   list->count = needed;
   return RP_OK;
+}
+
+double rp_real_at(const rp_tensor *tensor, size_t index) {
+  switch (tensor->type) {
+    case RP_FLOAT32: return ((const float *)tensor->data)[index];
+    case RP_FLOAT64: return ((const double *)tensor->data)[index];
+    case RP_FLOAT16: return rp_float_from_half(((const uint16_t *)tensor->data)[index]);
+    case RP_BFLOAT16: return rp_float_from_bfloat(((const uint16_t *)tensor->data)[index]);
+    default: return (double)rp_integer_at(tensor, index);
+  }
+}
+
+void rp_set_real(const rp_tensor *tensor, size_t index, double value) {
+  void *data = tensor->data;
+  switch (tensor->type) {
+    case RP_FLOAT32: ((float *)data)[index] = (float)value; break;
+    case RP_FLOAT64: ((double *)data)[index] = value; break;
+    case RP_FLOAT16: ((uint16_t *)data)[index] = rp_half_from_float((float)value); break;
+    case RP_BFLOAT16: ((uint16_t *)data)[index] = rp_bfloat_from_float((float)value); break;
+    default:
+      rp_write_integer(data, tensor->type, index, (int64_t)fmin(fmax(value, -0x1p62), 0x1p62));
+  }
+}
+
+rp_status rp_broadcast_with(rp_op_context *context, rp_shape *shape, const rp_shape *other) {
+  const rp_shape own = *shape;
+  double count = 1;
+  shape->rank = RP_MAX(own.rank, other->rank);
+  for (int back = 1; back <= shape->rank; back++) {
+    const int32_t a = back <= own.rank ? own.dims[own.rank - back] : 1,
+                  b = back <= other->rank ? other->dims[other->rank - back] : 1;
+    RP_OP_CHECK(context, a == b || a == 1 || b == 1, "lengths %d and %d do not broadcast", a, b);
+    count *= RP_MAX(a == 1 ? b : a, 1);
+    shape->dims[shape->rank - back] = a == 1 ? b : a;
+  }
+  RP_OP_CHECK(context, count <= INT32_MAX, "a result of %.0f elements is too large", count);
+  return RP_OK;
+}
+
+size_t rp_broadcast_source(const rp_shape *part, const rp_shape *whole, size_t index) {
+  size_t source = 0, stride = 1;
+  for (int back = 1; back <= part->rank; back++) {
+    const size_t own = (size_t)part->dims[part->rank - back],
+                 length = (size_t)whole->dims[whole->rank - back];
+    source += own == 1 ? 0 : index % length * stride;
+    stride *= own;
+    index /= length;
+  }
+  return source;
 }
 
 rp_status rp_check_row_splits(rp_op_context *context, int index, size_t total) {

@@ -54,6 +54,20 @@ static inline rp_string rp_text_between(rp_string text, size_t start, size_t end
   return (rp_string){text.data + start, end - start};
 }
 
+static inline rp_status rp_infer_same_shape(rp_op_context *context) {
+  return rp_op_set_shape(context, 0, &context->inputs[0]->shape);
+}
+
+/* An element of a tensor of floats or integers. A number is truncated to become an integer. */
+double rp_real_at(const rp_tensor *tensor, size_t index);
+void rp_set_real(const rp_tensor *tensor, size_t index, double value);
+
+/* NumPy's broadcasting, of known shapes: widens `shape` to hold `other` too. */
+rp_status rp_broadcast_with(rp_op_context *context, rp_shape *shape, const rp_shape *other);
+
+/* Which element of `part` goes into element `index` of the `whole` that it broadcasts to. */
+size_t rp_broadcast_source(const rp_shape *part, const rp_shape *whole, size_t index);
+
 static inline void rp_set_row_split(const rp_tensor *splits, size_t index, size_t value) {
   rp_write_integer(splits->data, splits->type, index, (int64_t)value);
 }

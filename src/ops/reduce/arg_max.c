@@ -1,6 +1,7 @@
 /* ARG_MAX and ARG_MIN: the first position along an axis that holds the extreme value. */
 #include "kernels/arg_max.h"
 
+#include "base/half.h"
 #include "ops/reduce/axes.h"
 #include "ops/support/lowering.h"
 
@@ -45,12 +46,16 @@ static rp_status infer(rp_op_context *context) {
 
 /* Returns a key that is largest for the wanted element, in ARG_MIN as well as ARG_MAX. */
 static int64_t key_at(const arg_max *self, const void *input, size_t at) {
+  if (self->input_type == RP_FLOAT64) {
+    const double real = ((const double *)input)[at];
+    return rp_double_order(self->is_min ? -real : real);
+  }
   const int64_t value = self->input_type == RP_INT32 ? ((const int32_t *)input)[at]
                                                      : rp_read_integer(input, self->input_type, at);
   return self->is_min ? ~value : value;
 }
 
-static void search_integers(const arg_max *self, const rp_fold *job) {
+static void search_by_keys(const arg_max *self, const rp_fold *job) {
   for (size_t w = 0; w < job->windows; w++) {
     for (size_t c = 0; c < job->count; c++) {
       int64_t best = INT64_MIN, best_tap = 0;
@@ -74,7 +79,7 @@ static void search(const void *opaque, const rp_fold *job) {
     const uint8_t flip = self->input_type == RP_INT8 ? 0x80 : 0;
     self->kernels->bytes(job, self->is_min ? (uint8_t)~flip : flip, is_wide);
   } else {
-    search_integers(self, job);
+    search_by_keys(self, job);
   }
 }
 
@@ -105,19 +110,19 @@ static rp_tiling find_tiling(rp_op_context *context) {
                      .cycles = element_cycles * (double)rp_count(context->inputs[INPUT])};
 }
 
-#define SEARCH(op_name, kind)                                                           \
-  {                                                                                     \
-    .op = {.name = (op_name),                                                           \
-           .inputs = "input; axis",                                                     \
-           .outputs = "output",                                                         \
-           .state_size = sizeof(arg_max),                                               \
-           .init = init,                                                                \
-           .infer = infer,                                                              \
-           .invoke = invoke},                                                           \
-    .lower = lower, .find_tiling = find_tiling,                                         \
-    .types = RP_T(FLOAT32) | RP_INDEX_TYPES | RP_QUANTIZED_TYPES | RP_T(BOOL),          \
-    .flags = RP_OP_SETS_TYPES | RP_OP_KEEPS_SUBNORMALS, .shape_inputs = RP_INPUT(AXIS), \
-    .variant = (kind), .notes = "The first of equal values wins. NaN is ignored."       \
+#define SEARCH(op_name, kind)                                                                  \
+  {                                                                                            \
+    .op = {.name = (op_name),                                                                  \
+           .inputs = "input; axis",                                                            \
+           .outputs = "output",                                                                \
+           .state_size = sizeof(arg_max),                                                      \
+           .init = init,                                                                       \
+           .infer = infer,                                                                     \
+           .invoke = invoke},                                                                  \
+    .lower = lower, .find_tiling = find_tiling,                                                \
+    .types = RP_T(FLOAT32) | RP_T(FLOAT64) | RP_INDEX_TYPES | RP_QUANTIZED_TYPES | RP_T(BOOL), \
+    .flags = RP_OP_SETS_TYPES | RP_OP_KEEPS_SUBNORMALS, .shape_inputs = RP_INPUT(AXIS),        \
+    .variant = (kind), .notes = "The first of equal values wins. NaN is ignored."              \
   }
 
 const rp_operator rp_op_arg_max = SEARCH("ARG_MAX", RP_FOLD_MAX);

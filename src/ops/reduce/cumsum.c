@@ -1,4 +1,4 @@
-/* CUMSUM: running sums along an axis. Integers wrap around. */
+/* CUMSUM and Cumprod: running sums and products along an axis. Integers wrap around. */
 #include "ops/reduce/axes.h"
 
 enum { INPUT, AXIS };
@@ -7,7 +7,7 @@ enum { INPUT, AXIS };
 enum { STRIP = 16 };
 
 typedef struct cumsum {
-  bool is_exclusive, is_reversed;
+  bool is_exclusive, is_reversed, multiplies;
   rp_axes axes;
 } cumsum;
 
@@ -20,21 +20,32 @@ static rp_status init(rp_op_context *context) {
   return RP_OK;
 }
 
+static rp_status init_product(rp_op_context *context) {
+  cumsum *self = context->state;
+  self->multiplies = true;
+  RP_TRY(rp_op_attr_bool(context, "exclusive", &self->is_exclusive));
+  return rp_op_attr_bool(context, "reverse", &self->is_reversed);
+}
+
 /* Scans `count` neighbours from element `at`. A constant count keeps the sums in registers. */
 #define DEFINE_SCAN(name, type)                                                                   \
   static inline __attribute__((always_inline)) void name(const cumsum *self, const void *input,   \
                                                          void *output, size_t at, size_t count) { \
     typedef type element;                                                                         \
     const size_t length = self->axes.length, inner = self->axes.inner;                            \
-    element sums[STRIP] = {0};                                                                    \
+    element sums[STRIP];                                                                          \
+    for (size_t c = 0; c < count; c++) sums[c] = self->multiplies;                                \
     for (size_t i = 0; i < length; i++) {                                                         \
       const size_t place = at + (self->is_reversed ? length - 1 - i : i) * inner;                 \
       if (self->is_exclusive) memcpy((element *)output + place, sums, count * sizeof(element));   \
-      for (size_t c = 0; c < count; c++) sums[c] += ((const element *)input)[place + c];          \
+      const element *next = (const element *)input + place;                                       \
+      for (size_t c = 0; c < count && self->multiplies; c++) sums[c] *= next[c];                  \
+      for (size_t c = 0; c < count && !self->multiplies; c++) sums[c] += next[c];                 \
       if (!self->is_exclusive) memcpy((element *)output + place, sums, count * sizeof(element));  \
     }                                                                                             \
   }
 DEFINE_SCAN(scan_floats, float)
+DEFINE_SCAN(scan_doubles, double)
 DEFINE_SCAN(scan_32_bits, uint32_t)
 DEFINE_SCAN(scan_64_bits, uint64_t)
 
@@ -45,6 +56,8 @@ static inline __attribute__((always_inline)) void scan(const rp_op_context *cont
   void *output = context->outputs[0]->data;
   if (input->type == RP_FLOAT32) {
     scan_floats(&self, input->data, output, at, count);
+  } else if (input->type == RP_FLOAT64) {
+    scan_doubles(&self, input->data, output, at, count);
   } else if (input->type == RP_INT32) {
     scan_32_bits(&self, input->data, output, at, count);
   } else {
@@ -80,6 +93,8 @@ static rp_status invoke(rp_op_context *context) {
   return RP_OK;
 }
 
+#define TYPES (RP_T(FLOAT32) | RP_T(FLOAT64) | RP_INDEX_TYPES)
+
 const rp_operator rp_op_cumsum = {
     .op = {.name = "CUMSUM",
            .inputs = "input; axis",
@@ -88,6 +103,20 @@ const rp_operator rp_op_cumsum = {
            .init = init,
            .infer = rp_infer_like_input,
            .invoke = invoke},
-    .types = RP_T(FLOAT32) | RP_INDEX_TYPES,
+    .types = TYPES,
     .flags = RP_OP_CHECKS_EMPTY,
+};
+
+const rp_operator rp_op_cumprod = {
+    .op = {.name = "Cumprod",
+           .attrs = "exclusive: bool = false; reverse: bool = false",
+           .inputs = "x; axis",
+           .outputs = "out",
+           .state_size = sizeof(cumsum),
+           .init = init_product,
+           .infer = rp_infer_like_input,
+           .invoke = invoke},
+    .types = TYPES,
+    .flags = RP_OP_CHECKS_EMPTY,
+    .formula = "out = self(x, axis)",
 };

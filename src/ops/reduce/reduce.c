@@ -83,9 +83,11 @@ static rp_status lower(rp_op_context *context, rp_lowering *into) {
   return RP_OK;
 }
 
-static float empty_float_result(const rp_reducer *reducer) {
-  static const float identities[RP_FOLD_KINDS] = {
-      [RP_FOLD_MAX] = -FLT_MAX, [RP_FOLD_MIN] = FLT_MAX, [RP_FOLD_PRODUCT] = 1};
+/* LiteRT's extremes of nothing are finite, and TensorFlow's are not. */
+static float empty_float_result(const rp_op_context *context, const rp_reducer *reducer) {
+  const float most = rp_is_translated(rp_node_of(context)->origin.def) ? INFINITY : FLT_MAX;
+  const float identities[RP_FOLD_KINDS] = {
+      [RP_FOLD_MAX] = -most, [RP_FOLD_MIN] = most, [RP_FOLD_PRODUCT] = 1};
   return reducer->is_mean ? NAN : identities[reducer->kind];
 }
 
@@ -98,10 +100,13 @@ static int64_t empty_integer_result(const rp_reducer *reducer, const rp_tensor *
   return rp_quantize_range(output, (rp_range){(float)identity, (float)identity}).min;
 }
 
-static void reduce_empty(const rp_reducer *reducer, const rp_tensor *output) {
+static void reduce_empty(const rp_op_context *context, const rp_reducer *reducer) {
+  const rp_tensor *output = context->outputs[0];
   for (size_t i = 0, count = rp_count(output); i < count; i++) {
     if (output->type == RP_FLOAT32) {
-      ((float *)output->data)[i] = empty_float_result(reducer);
+      ((float *)output->data)[i] = empty_float_result(context, reducer);
+    } else if (output->type == RP_FLOAT64) {
+      ((double *)output->data)[i] = empty_float_result(context, reducer);
     } else {
       rp_write_integer(output->data, output->type, i, empty_integer_result(reducer, output));
     }
@@ -111,7 +116,7 @@ static void reduce_empty(const rp_reducer *reducer, const rp_tensor *output) {
 static rp_status invoke(rp_op_context *context) {
   const reduce *self = context->state;
   if (self->axes.length == 0) {
-    reduce_empty(&self->reducer, context->outputs[0]);
+    reduce_empty(context, &self->reducer);
   } else {
     rp_fold_axes(context, &self->axes, rp_reducer_cycles(&self->reducer), rp_reduce,
                  &self->reducer);
@@ -143,7 +148,7 @@ static bool reorder(rp_op_context *context, const int *order, bool applies) {
   const rp_axes axes = rp_collapse_axes(&stored, chosen);
   if (applies) self->axes = axes;
   return !axes.is_scattered && kind != RP_FOLD_PRODUCT &&
-         (input->type != RP_FLOAT32 || kind == RP_FOLD_MAX || kind == RP_FOLD_MIN);
+         (!rp_type_in(input->type, RP_FLOAT_TYPES) || kind == RP_FOLD_MAX || kind == RP_FOLD_MIN);
 }
 
 static rp_meaning describe(const rp_op_context *context) {
@@ -155,7 +160,7 @@ static rp_meaning describe(const rp_op_context *context) {
   return (rp_meaning){.kind = sums ? RP_MEANS_ROW_SUM : RP_MEANS_OTHER};
 }
 
-#define NUMBERS (RP_T(FLOAT32) | RP_INDEX_TYPES | RP_QUANTIZED_TYPES)
+#define NUMBERS (RP_T(FLOAT32) | RP_T(FLOAT64) | RP_INDEX_TYPES | RP_QUANTIZED_TYPES)
 #define ORDERS(kind) ((int)(kind) == RP_FOLD_MAX || (int)(kind) == RP_FOLD_MIN)
 #define REDUCTION(op_name, kind, accepted, text)                                         \
   {                                                                                      \

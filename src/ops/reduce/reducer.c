@@ -156,6 +156,28 @@ static void reduce_integers(const rp_reducer *self, const rp_fold *job, size_t c
   }
 }
 
+static double fold_double(rp_fold_kind kind, double total, double value) {
+  if (kind == RP_FOLD_SUM) return total + value;
+  if (kind == RP_FOLD_PRODUCT) return total * value;
+  return kind == RP_FOLD_MAX ? fmax(total, value) : fmin(total, value);
+}
+
+static void reduce_doubles(const rp_reducer *self, const rp_fold *job, size_t count) {
+  for (size_t w = 0; w < job->windows; w++) {
+    for (size_t c = 0; c < job->count; c++) {
+      const double *window = (const double *)job->input + w * job->window_stride + c;
+      double total = window[0];
+      for (size_t row = 0; row < job->rows; row++) {
+        for (size_t tap = row == 0; tap < job->taps; tap++)
+          total =
+              fold_double(self->kind, total, window[row * job->row_stride + tap * job->channels]);
+      }
+      ((double *)job->output)[w * job->channels + c] =
+          self->is_mean ? total / (double)count : total;
+    }
+  }
+}
+
 void rp_reduce(const void *reducer, const rp_fold *job) {
   const rp_reducer *self = reducer;
   const size_t count = job->rows * job->taps;
@@ -163,6 +185,8 @@ void rp_reduce(const void *reducer, const rp_fold *job) {
   if (self->type == RP_FLOAT32) {
     self->kernels->floats[self->kind](
         job, (rp_float_finish){self->is_mean ? (float)count : 1, self->range.min, self->range.max});
+  } else if (self->type == RP_FLOAT64) {
+    reduce_doubles(self, job, count);
   } else if (has_byte_kernel(self) && (is_min_or_max(self) || count <= RP_MOST_SUMMED_BYTES)) {
     reduce_bytes(self, job, count);
   } else {

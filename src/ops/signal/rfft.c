@@ -77,7 +77,7 @@ static rp_status invoke(rp_op_context *context) {
   return RP_OK;
 }
 
-#define TRANSFORM(op_name, direction, from, to, accepted)                          \
+#define TRANSFORM(op_name, direction, from, to, accepted, statements)              \
   {                                                                                \
     .op = {.name = (op_name),                                                      \
            .attrs =                                                                \
@@ -89,9 +89,18 @@ static rp_status invoke(rp_op_context *context) {
            .infer = infer,                                                         \
            .invoke = invoke},                                                      \
     .prepare = prepare, .types = (accepted), .shape_inputs = RP_INPUT(FFT_LENGTH), \
-    .variant = (direction),                                                        \
+    .variant = (direction), .formula = (statements),                               \
     .notes = "Any length works, and powers of two are several times faster."       \
   }
 
-const rp_operator rp_op_rfft = TRANSFORM("RFFT", FORWARD, "Treal", "Tcomplex", RP_T(FLOAT32));
-const rp_operator rp_op_irfft = TRANSFORM("IRFFT", INVERSE, "Tcomplex", "Treal", RP_T(COMPLEX64));
+const rp_operator rp_op_rfft =
+    TRANSFORM("RFFT", FORWARD, "Treal", "Tcomplex", RP_T(FLOAT32),
+              "output = if input is float32 { self(input, fft_length) -> output } else {"
+              "  n = one_length(fft_length);"
+              "  fit(Fourier(fit(input, n, -1) as complex128, -1), n / 2 + MINIMUM(n, 1), -1) }");
+const rp_operator rp_op_irfft =
+    TRANSFORM("IRFFT", INVERSE, "Tcomplex", "Treal", RP_T(COMPLEX64),
+              "output = if input is complex64 { self(input, fft_length) -> output } else {"
+              "  n = one_length(fft_length); k = RANGE(0, n, 1);"
+              "  weights = SELECT_V2(k == 0 | 2 * k == n, 1, SELECT_V2(2 * k < n, 2, 0)) as input;"
+              "  re(inverse_fourier(fit(input, n, -1) * weights, -1)) }");

@@ -1,13 +1,13 @@
 /* RFFT2D: the Fourier transform over the last two axes, which are first cropped or padded with
  * zeros to `fft_length`. Of the last axis only the half that is not redundant is kept. */
-#include "ops/signal/fft.h"
+#include "ops/signal/complex_fft.h"
 
 enum { INPUT, FFT_LENGTH };
 
 typedef struct rfft2d {
   size_t height, width, bins;
   rp_real_fft rows;
-  rp_fft columns;
+  rp_complex_fft columns;
 } rfft2d;
 
 static rp_status infer(rp_op_context *context) {
@@ -18,9 +18,8 @@ static rp_status infer(rp_op_context *context) {
   RP_TRY(rp_expect_types(lengths, "fft_length", RP_INDEX_TYPES));
   RP_TRY(rp_expect_count(lengths, "fft_length", 2));
   const int64_t height = rp_integer_at(lengths, 0), width = rp_integer_at(lengths, 1);
-  RP_SUPPORT(rp_is_power_of_two(height) && width > 0,
-             "fft_length is [%lld, %lld], but must be a power of two and a positive number",
-             (long long)height, (long long)width);
+  RP_CHECK(height > 0 && width > 0, "fft_length is [%lld, %lld], but must be positive",
+           (long long)height, (long long)width);
   shape.rank -= 2;
   RP_TRY(rp_shape_append(&shape, height));
   RP_TRY(rp_shape_append(&shape, width / 2 + 1));
@@ -34,9 +33,9 @@ static rp_status prepare(rp_op_context *context) {
   rfft2d *self = context->state;
   if (rp_count(context->outputs[0]) == 0) return RP_OK;
   RP_TRY(rp_prepare_real_fft(context, self->width, &self->rows));
-  RP_TRY(rp_prepare_fft(context, self->height, false, &self->columns));
-  const size_t column_bytes = rp_fft_work_floats(self->height) * sizeof(float);
-  return rp_reserve_thread_scratch(context, RP_MAX(self->rows.work_bytes, column_bytes));
+  RP_TRY(rp_prepare_complex_fft(context, self->height, RP_COMPLEX64, &self->columns));
+  return rp_reserve_thread_scratch(context,
+                                   RP_MAX(self->rows.work_bytes, self->columns.work_bytes));
 }
 
 static void transform_rows(const void *job, size_t first, size_t end, size_t thread) {
@@ -61,11 +60,10 @@ static void transform_rows(const void *job, size_t first, size_t end, size_t thr
 static void transform_columns(const void *job, size_t first, size_t end, size_t thread) {
   const rp_op_context *context = job;
   const rfft2d *self = context->state;
-  const rp_transform_kernels *kernels = RP_KERNELS(context, transform);
   for (size_t column = first; column < end; column++) {
     const size_t top = column / self->bins * self->bins * self->height + column % self->bins;
-    kernels->complex_fft(&self->columns, (float *)context->outputs[0]->data + 2 * top,
-                         2 * self->bins, (float *)rp_thread_scratch(context, thread));
+    rp_run_complex_fft(&self->columns, (float *)context->outputs[0]->data + 2 * top, self->bins,
+                       rp_thread_scratch(context, thread));
   }
 }
 
@@ -74,8 +72,8 @@ static rp_status invoke(rp_op_context *context) {
   const size_t count = rp_count(context->outputs[0]);
   rp_run_long_ranges(context, count / self->bins, self->rows.cycles, transform_rows, context);
   if (self->height > 1)
-    rp_run_long_ranges(context, count / self->height, rp_fft_cycles(self->height),
-                       transform_columns, context);
+    rp_run_long_ranges(context, count / self->height, self->columns.cycles, transform_columns,
+                       context);
   return RP_OK;
 }
 
@@ -90,7 +88,5 @@ const rp_operator rp_op_rfft2d = {
     .types = RP_T(FLOAT32),
     .flags = RP_OP_SETS_TYPES,
     .shape_inputs = RP_INPUT(FFT_LENGTH),
-    .notes =
-        "The first length must be a power of two. The second, which LiteRT also limits to those, "
-        "may be any.",
+    .notes = "Any lengths work, and powers of two are several times faster.",
 };

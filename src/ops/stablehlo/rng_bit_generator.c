@@ -2,7 +2,7 @@
  * state that follows. That is a key, a counter of blocks and, for Philox, maybe the counter's upper
  * half.
  */
-#include "ops/state/counter_random.h"
+#include "ops/random/counter_random.h"
 #include "ops/support/builtin.h"
 
 enum { NEXT_STATE, BITS };

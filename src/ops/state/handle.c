@@ -14,6 +14,12 @@ rp_status rp_init_handle(rp_op_context *context, const rp_resource_kind *kind, c
   return status;
 }
 
+rp_status rp_init_own_handle(rp_op_context *context, const rp_resource_kind *kind, char tag) {
+  const int node[] = {rp_node_of(context)->origin.subgraph, rp_node_of(context)->origin.number};
+  return rp_init_handle(context, kind, tag, (rp_string){"", 0},
+                        (rp_string){(const char *)node, sizeof node});
+}
+
 rp_status rp_invoke_handle(rp_op_context *context) {
   *(int32_t *)context->outputs[0]->data = *(const int32_t *)context->state;
   return RP_OK;

@@ -9,6 +9,9 @@
 rp_status rp_init_handle(rp_op_context *context, const rp_resource_kind *kind, char tag,
                          rp_string container, rp_string name);
 
+/* The same for a resource that only this node names. */
+rp_status rp_init_own_handle(rp_op_context *context, const rp_resource_kind *kind, char tag);
+
 /* The matching invoke. A number lasts as long as the interpreter, so the node can be folded. */
 rp_status rp_invoke_handle(rp_op_context *context);
 

@@ -1,9 +1,11 @@
 /* Static hash tables: HASHTABLE names one, the first HASHTABLE_IMPORT fills it, and HASHTABLE_FIND
  * and HASHTABLE_SIZE read it. A table takes its types from what is imported. TensorFlow's
- * HashTableV2 and LookupTable*V2 are the same, except that they go by names and give scalars. */
+ * HashTableV2 and LookupTable*V2 are the same, except that they go by names, give scalars and also
+ * serve a MutableHashTableV2. */
 #include "ops/index/items.h"
 #include "ops/index/key_index.h"
 #include "ops/state/handle.h"
+#include "ops/state/mutable_table.h"
 
 enum { HANDLE, KEYS, VALUES, DEFAULT_VALUE = VALUES };
 
@@ -54,31 +56,56 @@ const rp_operator rp_op_hashtable = {
     .notes = "All subgraphs and signatures share the table of a given id.",
 };
 
-static rp_status init_named_handle(rp_op_context *context) {
+static rp_status open_named(rp_op_context *context, const rp_resource_kind *kind) {
   rp_string container, name;
   bool goes_by_node_name;
   RP_TRY(rp_op_attr_string(context, "container", &container));
   RP_TRY(rp_op_attr_string(context, "shared_name", &name));
   RP_TRY(rp_op_attr_bool(context, "use_node_name_sharing", &goes_by_node_name));
-  if (name.size > 0) return rp_init_handle(context, &table_kind, BY_NAME, container, name);
-  RP_SUPPORT(!goes_by_node_name, "use_node_name_sharing is not supported without a shared_name");
-  const int node[] = {rp_node_of(context)->origin.subgraph, rp_node_of(context)->origin.number};
-  return rp_init_handle(context, &table_kind, BY_NODE, container,
-                        (rp_string){(const char *)node, sizeof node});
+  if (name.size > 0) return rp_init_handle(context, kind, BY_NAME, container, name);
+  /* No two nodes of a graph have one name, but those of two graphs may. */
+  RP_SUPPORT(!goes_by_node_name || rp_environment_of(context)->model->subgraph_count == 1,
+             "use_node_name_sharing is not supported without a shared_name");
+  return rp_init_own_handle(context, kind, BY_NODE);
 }
 
-const rp_operator rp_op_hash_table_v2 = {
-    .op = {.name = "HashTableV2",
-           .attrs = "container: string = ''; shared_name: string = ''; "
-                    "use_node_name_sharing: bool = false",
-           .outputs = "table_handle: resource",
-           .state_size = sizeof(int32_t),
-           .init = init_named_handle,
-           .infer = infer_handle,
-           .invoke = rp_invoke_handle},
-    .variant = AS_SCALAR,
-    .notes = "All subgraphs and signatures share the table of a given container and name.",
-};
+static rp_status init_named_handle(rp_op_context *context) {
+  return open_named(context, &table_kind);
+}
+
+static rp_status init_mutable_handle(rp_op_context *context) {
+  return open_named(context, &rp_mutable_table_kind);
+}
+
+#define NAMED_TABLE(op_name, opener)                                                       \
+  {                                                                                        \
+    .op = {.name = (op_name),                                                              \
+           .attrs =                                                                        \
+               "container: string = ''; shared_name: string = ''; "                        \
+               "use_node_name_sharing: bool = false",                                      \
+           .outputs = "table_handle: resource",                                            \
+           .state_size = sizeof(int32_t),                                                  \
+           .init = (opener),                                                               \
+           .infer = infer_handle,                                                          \
+           .invoke = rp_invoke_handle},                                                    \
+    .variant = AS_SCALAR,                                                                  \
+    .notes = "All subgraphs and signatures share the table of a given container and name." \
+  }
+
+const rp_operator rp_op_hash_table_v2 = NAMED_TABLE("HashTableV2", init_named_handle);
+const rp_operator rp_op_mutable_hash_table_v2 =
+    NAMED_TABLE("MutableHashTableV2", init_mutable_handle);
+
+/* NULL unless the handle names a mutable table. */
+static rp_mutable_table *if_mutable(rp_op_context *context) {
+  const rp_tensor *handle = context->inputs[HANDLE];
+  void *found = NULL;
+  if (handle->type == RP_RESOURCE && rp_count(handle) == 1 &&
+      rp_resource_is(&rp_environment_of(context)->resources, &rp_mutable_table_kind,
+                     *(const int32_t *)handle->data))
+    rp_resolve_handle(context, &rp_mutable_table_kind, &found);
+  return found;
+}
 
 static rp_status infer_import(rp_op_context *context) {
   const rp_shape *keys = &context->inputs[KEYS]->shape, *values = &context->inputs[VALUES]->shape;
@@ -88,6 +115,11 @@ static rp_status infer_import(rp_op_context *context) {
 }
 
 static rp_status invoke_import(rp_op_context *context) {
+  rp_mutable_table *changing = if_mutable(context);
+  if (changing) {
+    rp_clear_table(changing);
+    return rp_insert_entries(changing, context->inputs[KEYS], context->inputs[VALUES]);
+  }
   void *found;
   RP_TRY(rp_resolve_handle(context, &table_kind, &found));
   table *self = found;
@@ -125,7 +157,7 @@ const rp_operator rp_op_lookup_table_import_v2 = {
     .types = TABLE_KEY_TYPES,
     .typed_input = KEYS,
     .flags = RP_OP_STATEFUL,
-    .notes = "As HASHTABLE_IMPORT: entries that contradict earlier ones are ignored.",
+    .notes = "It replaces the contents of a mutable table. For any other it is HASHTABLE_IMPORT.",
 };
 
 static rp_status infer_find(rp_op_context *context) {
@@ -135,7 +167,19 @@ static rp_status infer_find(rp_op_context *context) {
   return rp_op_set_output(context, 0, fallback->type, &context->inputs[KEYS]->shape);
 }
 
+/* There may be a default for each key. */
+static rp_status find_in_mutable(rp_op_context *context, const rp_mutable_table *changing) {
+  const rp_tensor *keys = context->inputs[KEYS], *fallback = context->inputs[DEFAULT_VALUE];
+  const rp_items items = rp_items_of(context);
+  const size_t count = rp_count(keys), step = rp_count(fallback) == count;
+  for (size_t i = 0; i < count; i++) rp_put_item(items, i, fallback, i * step);
+  RP_TRY(rp_find_entries(changing, keys, fallback->type, items));
+  return rp_finish_items(context, items);
+}
+
 static rp_status invoke_find(rp_op_context *context) {
+  const rp_mutable_table *changing = if_mutable(context);
+  if (changing) return find_in_mutable(context, changing);
   const rp_tensor *keys = context->inputs[KEYS], *fallback = context->inputs[DEFAULT_VALUE];
   void *found;
   RP_TRY(rp_resolve_handle(context, &table_kind, &found));
@@ -187,9 +231,11 @@ static rp_status infer_size(rp_op_context *context) {
 }
 
 static rp_status invoke_size(rp_op_context *context) {
+  const rp_mutable_table *changing = if_mutable(context);
   void *found;
-  RP_TRY(rp_resolve_handle(context, &table_kind, &found));
-  *(int64_t *)context->outputs[0]->data = ((const table *)found)->size;
+  if (!changing) RP_TRY(rp_resolve_handle(context, &table_kind, &found));
+  *(int64_t *)context->outputs[0]->data =
+      changing ? (int64_t)changing->size : ((const table *)found)->size;
   return RP_OK;
 }
 

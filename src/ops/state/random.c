@@ -5,7 +5,7 @@
 
 #include "base/half.h"
 #include "base/system.h"
-#include "ops/state/counter_random.h"
+#include "ops/random/counter_random.h"
 #include "ops/support/builtin.h"
 
 #define SEED_NOTES                                                                                 \
@@ -26,6 +26,15 @@ typedef struct sampler {
   void *stream;
 } sampler;
 
+/* Two callers of one subgraph must not draw the same numbers. */
+static rp_status open_stream(rp_op_context *context) {
+  sampler *self = context->state;
+  const rp_node *node = rp_node_of(context);
+  const int key[2] = {node->origin.subgraph, node->origin.number};
+  return rp_resource_open(&rp_environment_of(context)->resources, &stream_kind,
+                          (rp_string){(const char *)key, sizeof key}, &self->stream);
+}
+
 static rp_status init(rp_op_context *context) {
   sampler *self = context->state;
   const rp_fb_table options = rp_builtin_options(context, RP_OPTIONS_RANDOM);
@@ -34,11 +43,7 @@ static rp_status init(rp_op_context *context) {
     self->is_seeded |= seed != 0;
     self->seeds[slot] = (uint64_t)(int32_t)seed; /* LiteRT keeps only 32 bits */
   }
-  /* Two callers of one subgraph must not draw the same numbers. */
-  const rp_node *node = rp_node_of(context);
-  const int key[2] = {node->origin.subgraph, node->origin.number};
-  return rp_resource_open(&rp_environment_of(context)->resources, &stream_kind,
-                          (rp_string){(const char *)key, sizeof key}, &self->stream);
+  return open_stream(context);
 }
 
 /* Advances the node's stream by `blocks`, and sets `taken` to its previous state. */
@@ -219,4 +224,47 @@ const rp_operator rp_op_multinomial = {
     .flags = RP_OP_STATEFUL,
     .shape_inputs = RP_INPUT(SAMPLE_COUNT),
     .notes = SEED_NOTES " A row without a finite logit gives the number of classes.",
+};
+
+/* ---- For the formulas of TensorFlow's stateful operators ---- */
+
+static rp_status init_next_key(rp_op_context *context) {
+  sampler *self = context->state;
+  RP_TRY(rp_op_attr_int(context, "seed", (int64_t *)&self->seeds[0]));
+  RP_TRY(rp_op_attr_int(context, "seed2", (int64_t *)&self->seeds[1]));
+  self->is_seeded = self->seeds[0] || self->seeds[1];
+  return open_stream(context);
+}
+
+static rp_status infer_next_key(rp_op_context *context) {
+  RP_TRY(rp_op_set_shape(context, 0, &(rp_shape){1, {1}}));
+  return rp_op_set_shape(context, 1, &(rp_shape){1, {2}});
+}
+
+static rp_status invoke_next_key(rp_op_context *context) {
+  enum { BLOCKS_PER_ELEMENT = 256 };
+  int64_t count;
+  stream taken;
+  RP_TRY(rp_read_scalar(context->inputs[0], "the count", &count));
+  RP_TRY(take_blocks(context, (uint64_t)count * BLOCKS_PER_ELEMENT, &taken));
+  uint64_t *key = context->outputs[0]->data, *counter = context->outputs[1]->data;
+  key[0] = taken.seeds[0];
+  counter[0] = taken.next_block;
+  counter[1] = taken.seeds[1];
+  return RP_OK;
+}
+
+const rp_operator rp_op_next_random_key = {
+    .op = {.name = "Redpoll>NextRandomKey",
+           .attrs = "seed: int = 0; seed2: int = 0",
+           .inputs = "count",
+           .outputs = "key: uint64; counter: uint64",
+           .state_size = sizeof(sampler),
+           .init = init_next_key,
+           .infer = infer_next_key,
+           .invoke = invoke_next_key},
+    .flags = RP_OP_STATEFUL,
+    .notes =
+        "For formulas: the node's place in its random stream, which it advances as TensorFlow "
+        "does.",
 };

@@ -5,7 +5,7 @@
 enum { HANDLE, VALUE };
 
 /* The first byte of a variable's key says what the rest is. */
-enum { BY_NAME, BY_NUMBER };
+enum { BY_NAME, BY_NUMBER, BY_NODE };
 
 static void release_variable(void *variable) { rp_value_clear(variable); }
 
@@ -15,8 +15,11 @@ static rp_status init_handle(rp_op_context *context) {
   enum { CONTAINER, SHARED_NAME };
   int32_t *number = context->state;
   const rp_fb_table options = rp_builtin_options(context, RP_OPTIONS_VAR_HANDLE);
-  RP_TRY(rp_init_handle(context, &variable_kind, BY_NAME, rp_fb_string(options, CONTAINER),
-                        rp_fb_string(options, SHARED_NAME)));
+  const rp_string name = rp_fb_string(options, SHARED_NAME);
+  /* In TensorFlow a variable without a name is the node's own. */
+  if (name.size == 0 && rp_is_translated(rp_node_of(context)->origin.def))
+    return rp_init_own_handle(context, &variable_kind, BY_NODE);
+  RP_TRY(rp_init_handle(context, &variable_kind, BY_NAME, rp_fb_string(options, CONTAINER), name));
   if (context->outputs[0]->type == RP_INT32) *number = ~*number;
   return RP_OK;
 }
@@ -24,6 +27,7 @@ static rp_status init_handle(rp_op_context *context) {
 /* In an inlined composite the output may be the caller's tensor, which declares another shape. */
 static const rp_tensor_def *declared_output(const rp_op_context *context) {
   const rp_origin *origin = &rp_node_of(context)->origin;
+  if (origin->def->outputs.count == 0) return rp_value_of(context->outputs[0])->def;
   return &rp_environment_of(context)
               ->model->subgraphs[origin->subgraph]
               .tensors[origin->def->outputs.numbers[0]];
@@ -104,4 +108,24 @@ const rp_operator rp_op_read_variable = {
     .notes =
         "The variable must fit the output's declared shape, unless that is a scalar's or has "
         "a dimension that may vary.",
+};
+
+static rp_status infer_is_assigned(rp_op_context *context) {
+  return rp_op_set_shape(context, 0, &(rp_shape){0});
+}
+
+static rp_status invoke_is_assigned(rp_op_context *context) {
+  void *variable;
+  RP_TRY(find_variable(context, &variable));
+  *(bool *)context->outputs[0]->data = ((const rp_value *)variable)->view.data != NULL;
+  return RP_OK;
+}
+
+const rp_operator rp_op_var_is_initialized = {
+    .op = {.name = "VarIsInitializedOp",
+           .inputs = "resource: resource",
+           .outputs = "is_initialized: bool",
+           .infer = infer_is_assigned,
+           .invoke = invoke_is_assigned},
+    .flags = RP_OP_STATEFUL,
 };

@@ -23,14 +23,16 @@ static rp_status init(rp_op_context *context) {
   RP_TRY(rp_op_attr_string(context, "fill", &fill));
   if (fill.size) self->flag = fill.data[0];
   const rp_type type = context->inputs[0]->type;
-  RP_CHECK(!rp_type_in(type, RP_INTEGER_TYPES | RP_T(BOOL)) ||
-               (self->precision < 0 && !self->scientific && !self->shortest),
-           "precision, scientific and shortest do not apply to %s", rp_type_name(type));
-  RP_CHECK(!self->scientific || !self->shortest, "scientific and shortest exclude each other");
-  RP_SUPPORT(self->width <= MAX_WIDTH, "width %lld is above the limit of %d",
-             (long long)self->width, MAX_WIDTH);
-  RP_SUPPORT(self->precision <= MAX_PRECISION, "precision %lld is above the limit of %d",
-             (long long)self->precision, MAX_PRECISION);
+  RP_OP_CHECK(context,
+              !rp_type_in(type, RP_INTEGER_TYPES | RP_T(BOOL)) ||
+                  (self->precision < 0 && !self->scientific && !self->shortest),
+              "precision, scientific and shortest do not apply to %s", rp_type_name(type));
+  RP_OP_CHECK(context, !self->scientific || !self->shortest,
+              "scientific and shortest exclude each other");
+  RP_OP_CHECK(context, self->width <= MAX_WIDTH, "width %lld is above the limit of %d",
+              (long long)self->width, MAX_WIDTH);
+  RP_OP_CHECK(context, self->precision <= MAX_PRECISION, "precision %lld is above the limit of %d",
+              (long long)self->precision, MAX_PRECISION);
   return RP_OK;
 }
 
@@ -140,7 +142,8 @@ static rp_status add_element(rp_op_context *context, size_t index, rp_list *text
 static rp_status invoke(rp_op_context *context) { return rp_map_strings(context, add_element); }
 
 const rp_operator rp_op_as_string = {
-    .op = {.name = "AsString",
+    .op = {.size = sizeof(rp_op),
+           .name = "AsString",
            .attrs = "T: type; precision: int = -1; scientific: bool = false; "
                     "shortest: bool = false; width: int = -1; "
                     "fill: {'', ' ', '+', '-', '0', '#'} = ''",

@@ -54,7 +54,6 @@ static const int32_t rp_capital_distances[] = {
     39,     39,     39,     64,     32,     32,     32,     34};
 
 /* What a run, which lasts until the next, is to the rule for a final sigma. */
-enum { RP_UNCASED, RP_CASED, RP_CASE_IGNORABLE };
 static const uint32_t rp_casing_runs[] = {
     0x00000000, 0x00013802, 0x00014000, 0x00017002, 0x00017800, 0x0001D002, 0x0001D800, 0x00020801,
     0x0002D800, 0x0002F002, 0x0002F800, 0x00030002, 0x00030801, 0x0003D800, 0x00054002, 0x00054800,

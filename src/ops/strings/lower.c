@@ -1,39 +1,10 @@
 /* StringLower: lowers ASCII letters, or with the encoding "utf-8" applies Unicode's default full
  * mapping. */
 #include "ops/portable/utf8.h"
-#include "ops/strings/case_tables.h"
 #include "ops/strings/map_strings.h"
+#include "ops/strings/properties.h"
 
 enum { DOTTED_CAPITAL_I = 0x130, DOT_ABOVE = 0x307, CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2 };
-
-/* Finds the last of the sorted `entries` that starts at or before `code_point`. The first starts at
- * 0. */
-static size_t find_entry(const uint32_t *entries, size_t count, int32_t code_point) {
-  size_t low = 0, high = count;
-  while (high - low > 1) {
-    const size_t middle = low + (high - low) / 2;
-    if (entries[middle] >> RP_CASE_LOW_BITS <= (uint32_t)code_point) {
-      low = middle;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
-static uint32_t low_bits(uint32_t entry) { return entry & ((1U << RP_CASE_LOW_BITS) - 1); }
-
-static int32_t simple_lower(int32_t code_point) {
-  const size_t run = find_entry(rp_capital_runs, RP_LENGTH(rp_capital_runs), code_point);
-  const uint32_t offset = (uint32_t)code_point - (rp_capital_runs[run] >> RP_CASE_LOW_BITS);
-  const uint32_t span = low_bits(rp_capital_runs[run]) / 2, gap = rp_capital_runs[run] % 2;
-  return offset <= span && !(offset & gap) ? code_point + rp_capital_distances[run] : code_point;
-}
-
-static uint32_t casing_of(int32_t code_point) {
-  return low_bits(
-      rp_casing_runs[find_entry(rp_casing_runs, RP_LENGTH(rp_casing_runs), code_point)]);
-}
 
 static int32_t next_character(rp_string text, size_t *at) {
   const int32_t code_point = rp_utf8_next(text, at);
@@ -43,7 +14,7 @@ static int32_t next_character(rp_string text, size_t *at) {
 static bool continues_word(rp_string text, size_t at) {
   uint32_t casing = RP_CASE_IGNORABLE;
   while (casing == RP_CASE_IGNORABLE && at < text.size)
-    casing = casing_of(next_character(text, &at));
+    casing = rp_casing_of(next_character(text, &at));
   return casing == RP_CASED;
 }
 
@@ -57,9 +28,9 @@ static rp_status add_lower_unicode(rp_op_context *context, rp_string item, rp_li
   for (size_t at = 0; at < item.size;) {
     const int32_t character = next_character(item, &at);
     const bool is_final = character == CAPITAL_SIGMA && is_in_word && !continues_word(item, at);
-    RP_TRY(add_character(context, text, is_final ? FINAL_SIGMA : simple_lower(character)));
+    RP_TRY(add_character(context, text, is_final ? FINAL_SIGMA : rp_simple_lower(character)));
     if (character == DOTTED_CAPITAL_I) RP_TRY(add_character(context, text, DOT_ABOVE));
-    const uint32_t casing = casing_of(character);
+    const uint32_t casing = rp_casing_of(character);
     if (casing != RP_CASE_IGNORABLE) is_in_word = casing == RP_CASED;
   }
   return RP_OK;
@@ -93,7 +64,8 @@ static rp_status init(rp_op_context *context) {
 static rp_status invoke(rp_op_context *context) { return rp_map_strings(context, add_lower); }
 
 const rp_operator rp_op_string_lower = {
-    .op = {.name = "StringLower",
+    .op = {.size = sizeof(rp_op),
+           .name = "StringLower",
            .attrs = "encoding: {'', 'utf-8'} = ''",
            .inputs = "input: string",
            .outputs = "output: string",

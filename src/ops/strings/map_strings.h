@@ -1,4 +1,5 @@
-/* The invoke of an operator that makes one string from each element of its input. */
+/* The invoke of an operator that makes one string from each element of its input, and white space.
+ */
 #ifndef RP_OPS_STRINGS_MAP_STRINGS_H
 #define RP_OPS_STRINGS_MAP_STRINGS_H
 
@@ -9,9 +10,15 @@ typedef rp_status rp_string_maker(rp_op_context *context, size_t index, rp_list 
 
 rp_status rp_map_strings(rp_op_context *context, rp_string_maker *make);
 
-/* The infer callback of such an operator. */
-static inline rp_status rp_infer_same_shape(rp_op_context *context) {
-  return rp_op_set_shape(context, 0, &context->inputs[0]->shape);
+static inline bool rp_is_ascii_space(char byte) {
+  return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static inline rp_string rp_strip(rp_string text) {
+  size_t start = 0, end = text.size;
+  while (start < end && rp_is_ascii_space(text.data[start])) start++;
+  while (end > start && rp_is_ascii_space(text.data[end - 1])) end--;
+  return rp_text_between(text, start, end);
 }
 
 #endif

@@ -2,7 +2,7 @@
  * that is empty, and gives the pieces as a sparse matrix. */
 #include "base/system.h"
 
-#include "ops/portable/portable.h"
+#include "ops/strings/map_strings.h"
 
 enum { INPUT, SEPARATOR };
 enum { INDICES, VALUES, SHAPE };
@@ -25,8 +25,7 @@ static rp_string after(rp_string text, size_t count) {
 static size_t run_length(rp_string text, bool of_space) {
   size_t length = 0;
   for (; length < text.size; length++) {
-    const char byte = text.data[length];
-    if ((byte == ' ' || (byte >= '\t' && byte <= '\r')) != of_space) break;
+    if (rp_is_ascii_space(text.data[length]) != of_space) break;
   }
   return length;
 }
@@ -93,7 +92,8 @@ static rp_status invoke(rp_op_context *context) {
 }
 
 const rp_operator rp_op_string_split_v2 = {
-    .op = {.name = "StringSplitV2",
+    .op = {.size = sizeof(rp_op),
+           .name = "StringSplitV2",
            .attrs = "maxsplit: int = -1",
            .inputs = "input: string; sep: string",
            .outputs = "indices: int64; values: string; shape: int64",

@@ -3,10 +3,15 @@
 rp_fb_table rp_builtin_options(rp_op_context *context, rp_options_tag tag) {
   rp_node *node = rp_node_of(context);
   const rp_model_def *model = node->environment->model;
+  const rp_node_def *def = node->origin.def;
   node->wanted_options = (int)tag;
-  return (rp_fb_table){
-      {model->bytes, model->size, &node->has_damaged_options},
-      node->origin.def->options_tag == (int)tag ? node->origin.def->options_position : 0};
+  if (rp_is_translated(def)) {
+    const rp_string table = def->translated_options;
+    return (rp_fb_table){{(const uint8_t *)table.data, table.size, &node->has_damaged_options},
+                         def->options_position};
+  }
+  return (rp_fb_table){{model->bytes, model->size, &node->has_damaged_options},
+                       def->options_tag == (int)tag ? def->options_position : 0};
 }
 
 const rp_tensor *rp_intermediate(const rp_op_context *context, int index) {

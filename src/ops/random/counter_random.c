@@ -1,4 +1,4 @@
-#include "ops/state/counter_random.h"
+#include "ops/random/counter_random.h"
 
 static uint32_t low(uint64_t value) { return (uint32_t)value; }
 static uint32_t high(uint64_t value) { return (uint32_t)(value >> 32); }

@@ -2,8 +2,8 @@
  * Shaw, "Parallel random numbers: as easy as 1, 2, 3". Each turns a key and a counter into a block
  * of random words, so blocks can be made in any order. The low half of a 64-bit value comes first.
  */
-#ifndef RP_OPS_STATE_COUNTER_RANDOM_H
-#define RP_OPS_STATE_COUNTER_RANDOM_H
+#ifndef RP_OPS_RANDOM_COUNTER_RANDOM_H
+#define RP_OPS_RANDOM_COUNTER_RANDOM_H
 
 #include <stdint.h>
 
