@@ -188,6 +188,9 @@ typedef struct rp_options {
   /* Attention reads no keys that its mask closes at either end, also where it is written in plain
    * operators. A NaN among those then does not reach the result, and sums go in another order. */
   bool skips_masked_keys;
+  /* The existing folder within which a model's Save and Restore operators work. By default it is
+   * what REDPOLL_CHECKPOINT_FOLDER says, or else there is none and they fail. */
+  const char *checkpoint_folder;
 } rp_options;
 
 /* How many processors the caller may use, which is the most threads that an interpreter starts. */
@@ -223,6 +226,21 @@ RP_API void rp_interpreter_set_poll(rp_interpreter *interpreter, bool (*poll)(vo
  * other signatures still work. */
 RP_API rp_status rp_interpreter_runner(rp_interpreter *interpreter, const char *signature,
                                        rp_runner **runner);
+
+/* ---- Resource variables, which all signatures share ---- */
+
+/* Counts the variables that have a value and a name. First it runs the initialisers of the main
+ * graph and the signatures, unless they have run. The functions below go by its latest result. */
+RP_API rp_status rp_interpreter_count_variables(rp_interpreter *interpreter, int *count);
+
+/* A view, with the variable's name, that is valid until the next call that changes the interpreter.
+ * An index out of range gives NULL. */
+RP_API const rp_tensor *rp_interpreter_variable(const rp_interpreter *interpreter, int index);
+
+/* Copies into a variable, whose type and size must match; strings are as for rp_runner_set_input.
+ */
+RP_API rp_status rp_interpreter_set_variable(rp_interpreter *interpreter, int index, rp_type type,
+                                             const void *data, size_t bytes);
 
 /* ---- Runners ---- */
 

@@ -124,6 +124,7 @@ class Options(c.Structure):
         ("plain", c.c_bool),
         ("weight_cache", c.c_char_p),
         ("skips_masked_keys", c.c_bool),
+        ("checkpoint_folder", c.c_char_p),
     )
 
 
@@ -171,6 +172,9 @@ def _open_library() -> c.CDLL:
         "rp_interpreter_destroy": (None, handle),
         "rp_interpreter_device": (text, handle),
         "rp_interpreter_reset": (None, handle),
+        "rp_interpreter_count_variables": (status, handle, c.POINTER(number)),
+        "rp_interpreter_variable": (c.POINTER(View), handle, number),
+        "rp_interpreter_set_variable": (status, handle, number, number, c.c_void_p, c.c_size_t),
         "rp_interpreter_set_poll": (None, handle, c.c_void_p, c.c_void_p),
         "rp_interpreter_runner": (status, handle, text, result),
         "rp_runner_resize": (status, handle, number, c.POINTER(Shape)),

@@ -1,5 +1,6 @@
 """A loaded model, which is called like a function."""
 
+import dataclasses
 import functools
 import itertools
 import os
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _bound, _extension, _files, _native
+from . import _bound, _extension, _files, _native, _values
 from ._lock import CallLock, locked
 from ._map import map_in_threads
 from ._native import TensorInfo
@@ -236,6 +237,32 @@ class Model:
             worker.check_shapes_again()
 
     @locked
+    def variables(self) -> dict[str, NDArray[Any]]:
+        """A copy of each resource variable, by its name in the file."""
+        copies = {}
+        for name, tensor in self._interpreter.variables().items():
+            # One that has never changed still lies in the file.
+            self._interpreter.file.check_unchanged(tensor.view.data)
+            data = tensor.copy_bytes()
+            self._interpreter.file.check_unchanged(tensor.view.data)
+            copies[name] = _values.decode(data, tensor.shape(), tensor.info.type, f"variable {name!r}")
+        return copies
+
+    @locked
+    def set_variables(self, values: Mapping[str, object], /) -> None:
+        """Gives variables, by name, values of their own types and shapes. A wrong one changes none."""
+        tensors, encoded = self._interpreter.variables(), {}
+        for name, value in values.items():
+            if name not in tensors:
+                raise ValueError(f"there is no variable {name!r}; the model has {_listed(tensors)}")
+            shape, encoded[name] = _values.encode(value, tensors[name].info.type, f"variable {name!r}")
+            if shape != tensors[name].shape():
+                raise ValueError(f"variable {name!r} has shape {tensors[name].shape()}, not {shape}")
+        for index, (name, tensor) in enumerate(tensors.items()):
+            if name in encoded:
+                self._interpreter.set_variable(index, tensor, encoded[name])
+
+    @locked
     def reset(self) -> None:
         """Puts the model's variables and hash tables back as they were when it was loaded."""
         self._interpreter.reset()
@@ -251,6 +278,7 @@ class Model:
             "limits": self._interpreter.file.limits,
             "weight_cache": settings.weight_cache,
             "folder": self._interpreter.file.folder,
+            "checkpoint_folder": settings.checkpoint_folder,
         }
         shapes = {name: dict(asked) for name, asked in self._asked.items() if asked}
         return functools.partial(load, **keywords), (self._interpreter.file.contents(),), shapes
@@ -303,6 +331,7 @@ def load(
     limits: Mapping[str, int] | None = None,
     weight_cache: str | os.PathLike[str] | None = None,
     folder: str | os.PathLike[str] | None = None,
+    checkpoint_folder: str | os.PathLike[str] | None = None,
 ) -> Model:
     """Loads a .tflite model from a path, or from the file's contents.
 
@@ -319,8 +348,10 @@ def load(
     `weight_cache` names a file, or an existing folder, that keeps the packed weights. Later loads
     are then faster, and processes share that memory.
 
-    `folder` lets the model read weights from the files in it. Otherwise it reaches no file.
+    `folder` lets the model read weights from the files in it, and `checkpoint_folder` lets it save
+    and restore its variables there. Otherwise it reaches no file.
     """
     settings = make_settings(threads, ops, backend, allow_float16, weight_cache)
+    settings = dataclasses.replace(settings, checkpoint_folder=absolute(checkpoint_folder))
     file = _files.open_model(path_or_bytes(source), limits, absolute(folder))
     return Model(_native.Interpreter(file, settings))

@@ -41,6 +41,7 @@ class Settings:
     allow_float16: bool = False
     keep_tensors: bool = False
     weight_cache: str | None = None
+    checkpoint_folder: str | None = None
 
     def as_options(self) -> _library.Options:
         if self.backend not in _BACKENDS:
@@ -55,6 +56,7 @@ class Settings:
             backend=_BACKENDS.index(self.backend),
             allow_float16=self.allow_float16,
             weight_cache=os.fsencode(self.weight_cache or ""),
+            checkpoint_folder=os.fsencode(self.checkpoint_folder or ""),
         )
 
 
@@ -237,6 +239,21 @@ class Interpreter:
 
     def runs_on_device(self) -> bool:
         return bool(library.rp_interpreter_device(self._handle))
+
+    def variables(self) -> dict[str, Tensor]:
+        """They are valid until the next call, and in the order that `set_variable` counts them."""
+        count, found = c.c_int(), {}
+        check(library.rp_interpreter_count_variables(self._handle, count))
+        for index in range(count.value):
+            view = library.rp_interpreter_variable(self._handle, index).contents
+            name = decode(view.name)
+            while name in found:
+                name += f"#{index}"
+            found[name] = Tensor(view)
+        return found
+
+    def set_variable(self, index: int, tensor: Tensor, data: NDArray[Any]) -> None:
+        check(library.rp_interpreter_set_variable(self._handle, index, tensor.view.type, readable(data), data.nbytes))
 
     def reset(self) -> None:
         library.rp_interpreter_reset(self._handle)

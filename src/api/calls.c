@@ -123,6 +123,10 @@ static rp_status with_weight_file(rp_status (*call)(rp_interpreter *, rp_plan *)
   return status;
 }
 
+rp_status rp_invoke_plan(rp_interpreter *interpreter, rp_plan *plan) {
+  return with_weight_file(invoke, &(rp_runner){.interpreter = interpreter, .plan = plan});
+}
+
 rp_status rp_runner_prepare(rp_runner *runner) {
   RP_NEED(runner);
   RP_TRY(rp_enter(runner->interpreter));

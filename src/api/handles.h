@@ -32,6 +32,8 @@ struct rp_interpreter {
   rp_runner *runners;                  /* the main graph's, then one for each signature */
   /* Whether a call reads the mapped file: for each subgraph's plan, and through what they share. */
   bool *plan_reads_file, state_reads_file;
+  rp_value **variables; /* as rp_interpreter_count_variables last found them */
+  int variable_count;
   atomic_bool is_busy;
   rp_budget *callers_budget; /* while it is busy */
 };
@@ -49,6 +51,11 @@ static inline rp_status rp_leave(rp_interpreter *interpreter, rp_status status) 
   atomic_store_explicit(&interpreter->is_busy, false, memory_order_release);
   return status;
 }
+
+/* For a call that has entered. The first gives a subgraph its plan unless it has one, and the
+ * second builds and runs a plan. */
+rp_status rp_open_subgraph(rp_interpreter *interpreter, int subgraph);
+rp_status rp_invoke_plan(rp_interpreter *interpreter, rp_plan *plan);
 
 /* Fails unless a pointer argument is there. */
 #define RP_NEED(argument) RP_CHECK(argument, "%s: %s is NULL", __func__, #argument)

@@ -2,6 +2,7 @@
 #include "api/resolve.h"
 #include "api/sized_struct.h"
 #include "base/allowance.h"
+#include "base/files.h"
 #include "gpu/backend.h"
 #include "graph/weight_file.h"
 #include "kernels/isa.h"
@@ -37,6 +38,16 @@ static rp_status open_weight_file(rp_interpreter *interpreter, const char *path)
   if (!path || *file) return RP_OK;
   return rp_weight_file_open(path, &interpreter->model->file, rp_model_contents(interpreter->model),
                              file);
+}
+
+static rp_status set_checkpoint_folder(rp_interpreter *interpreter, const char *folder) {
+  if (!folder || !*folder) folder = rp_setting("REDPOLL_CHECKPOINT_FOLDER");
+  if (!folder) return RP_OK;
+  RP_CHECK(rp_is_folder(folder), "the checkpoint folder %.400s is not a folder", folder);
+  char *absolute = rp_arena_take(&interpreter->memory, RP_PATH_BYTES, 1);
+  RP_HAVE(absolute);
+  interpreter->runtime.environment.checkpoint_folder = absolute;
+  return rp_absolute_path(folder, absolute);
 }
 
 rp_status rp_interpreter_set_processors(rp_interpreter *interpreter, const rp_options *options) {
@@ -113,6 +124,7 @@ static rp_status set_up(rp_interpreter *interpreter, const rp_options *options) 
     environment->cpu = (rp_cpu){0};
     runtime->skipped_rewrites = UINT32_MAX;
   }
+  RP_TRY(set_checkpoint_folder(interpreter, options->checkpoint_folder));
   RP_TRY(rp_resolve_operators(runtime, options, &interpreter->memory));
   return rp_interpreter_set_processors(interpreter, options);
 }
@@ -155,6 +167,7 @@ void rp_interpreter_destroy(rp_interpreter *interpreter) {
   rp_weight_cache_release(&environment->folded_weights);
   rp_block_pool_trim(&environment->blocks);
   rp_free(environment->scratch);
+  rp_free(interpreter->variables);
   rp_arena_release(&environment->temporaries);
   rp_arena_release(&interpreter->memory);
   rp_model_release(interpreter->model);
@@ -176,6 +189,7 @@ void rp_interpreter_reset(rp_interpreter *interpreter) {
     if (interpreter->plans[i]) rp_plan_reset_variables(interpreter->plans[i]);
   }
   rp_resources_reset(&interpreter->runtime.environment.resources);
+  interpreter->variable_count = 0;
   rp_leave(interpreter, RP_OK);
 }
 
@@ -213,7 +227,7 @@ static rp_status check_bindings(const rp_graph *graph, rp_tensor_list bound,
   return RP_OK;
 }
 
-static rp_status open_subgraph(rp_interpreter *interpreter, int subgraph) {
+rp_status rp_open_subgraph(rp_interpreter *interpreter, int subgraph) {
   if (interpreter->plans[subgraph]) return RP_OK;
   RP_TRY(rp_require_operators(&interpreter->runtime, subgraph));
   return rp_plan_open(&interpreter->runtime, subgraph, &interpreter->plans[subgraph]);
@@ -224,7 +238,7 @@ static rp_status open_signature(rp_interpreter *interpreter, const rp_signature_
   RP_CHECK(signature->subgraph >= 0 && signature->subgraph < count,
            "signature \"%.80s\": it runs subgraph %d of %d", signature->name, signature->subgraph,
            count);
-  RP_TRY(open_subgraph(interpreter, signature->subgraph));
+  RP_TRY(rp_open_subgraph(interpreter, signature->subgraph));
   const rp_graph *graph = &interpreter->plans[signature->subgraph]->graph;
   if (check_bindings(graph, signature->inputs, signature->input_names, true) == RP_OK &&
       check_bindings(graph, signature->outputs, signature->output_names, false) == RP_OK)
@@ -239,7 +253,7 @@ static rp_status open_runner(rp_interpreter *interpreter, const char *signature,
   int index = -1;
   if (signature) RP_TRY(find_signature(def, signature, &index));
   const rp_signature_def *found = signature ? &def->signatures[index] : NULL;
-  RP_TRY(found ? open_signature(interpreter, found) : open_subgraph(interpreter, 0));
+  RP_TRY(found ? open_signature(interpreter, found) : rp_open_subgraph(interpreter, 0));
   const int subgraph = found ? found->subgraph : 0;
   *runner = &interpreter->runners[index + 1];
   **runner = (rp_runner){.interpreter = interpreter,

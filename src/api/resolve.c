@@ -92,6 +92,15 @@ static void enqueue(void *state, int64_t subgraph) {
   in->queue[in->queue_length++] = (int)subgraph;
 }
 
+static bool decodes_pictures(const char *custom_name) {
+  static const char *const names[] = {"DecodeAndCropJpeg", "DecodeBmp", "DecodeGif", "DecodeImage",
+                                      "DecodeJpeg",        "DecodePng", "DecodeWebP"};
+  for (size_t i = 0; i < RP_LENGTH(names); i++) {
+    if (rp_op_serves(&(rp_op){.name = names[i]}, custom_name)) return true;
+  }
+  return false;
+}
+
 static void append_name(const rp_opcode_def *opcode) {
   const char *name = opcode->custom_name ? opcode->custom_name : rp_opcode_name(opcode->code);
   const rp_registration *own = rp_find_registration(opcode);
@@ -102,6 +111,11 @@ static void append_name(const rp_opcode_def *opcode) {
     rp_error_append(
         "%s (the model was compiled for an Edge TPU; use the one that went into "
         "edgetpu_compiler)",
+        name);
+  } else if (opcode->custom_name && decodes_pictures(name)) {
+    rp_error_append(
+        "%s (Redpoll's operators decode no pictures; convert the model from its pixels on, "
+        "and redpoll.task or redpoll run will take the file)",
         name);
   } else if (name) {
     rp_error_append(opcode->custom_name ? "%.80s (custom)" : "%s", name);

@@ -30,6 +30,9 @@ rp_status rp_real_path(const char *path, char *real);
  * name or a link leads out of the folder. */
 rp_status rp_find_within(const char *folder, const char *name, char *real);
 
+/* Likewise for a file that is to be replaced or made. Its own folder must exist. */
+rp_status rp_place_within(const char *folder, const char *name, char *real);
+
 /* Redpoll's place among the user's caches, which need not exist yet. False if the environment names
  * none. `folder` holds RP_PATH_BYTES. */
 bool rp_user_cache_folder(char *folder);

@@ -14,7 +14,7 @@ static bool is_plainly_relative(const char *name) {
 }
 
 rp_status rp_find_within(const char *folder, const char *name, char *real) {
-  RP_CHECK(is_plainly_relative(name), "it is no name within the model's folder");
+  RP_CHECK(is_plainly_relative(name), "it is no name within the folder");
   char root[RP_PATH_BYTES], joined[RP_PATH_BYTES];
   RP_TRY(rp_real_path(folder, root));
   RP_CHECK(snprintf(joined, sizeof joined, "%s/%s", folder, name) < RP_PATH_BYTES,
@@ -23,6 +23,21 @@ rp_status rp_find_within(const char *folder, const char *name, char *real) {
   size_t length = strlen(root);
   length -= strchr(RP_SEPARATORS, root[length - 1]) != NULL;
   RP_CHECK(strncmp(real, root, length) == 0 && strspn(real + length, RP_SEPARATORS) > 0,
-           "it is a link that leads out of the model's folder");
+           "it is a link that leads out of the folder");
+  return RP_OK;
+}
+
+/* The last part is not followed, since a replacement renames over a link. */
+rp_status rp_place_within(const char *folder, const char *name, char *real) {
+  RP_CHECK(is_plainly_relative(name) && strlen(name) < RP_PATH_BYTES,
+           "it is no name within the folder");
+  while (name[0] == '.' && name[1] && strchr("/\\", name[1])) name += 2;
+  size_t start = strlen(name);
+  while (start > 0 && !strchr("/\\", name[start - 1])) start--;
+  char parent[RP_PATH_BYTES], found[RP_PATH_BYTES];
+  snprintf(parent, sizeof parent, "%.*s", (int)start - (start > 0), name);
+  RP_TRY(start > 0 ? rp_find_within(folder, parent, found) : rp_real_path(folder, found));
+  RP_CHECK(snprintf(real, RP_PATH_BYTES, "%s/%s", found, name + start) < RP_PATH_BYTES,
+           "the path is too long");
   return RP_OK;
 }

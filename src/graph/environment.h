@@ -53,6 +53,7 @@ typedef struct rp_environment {
   rp_weight_cache folded_weights;
   struct rp_weight_file *weight_file; /* NULL unless the caller wants one */
   rp_resources resources;
+  const char *checkpoint_folder; /* an absolute path, or NULL */
   const rp_subgraph_calls *subgraphs;
   atomic_bool is_cancelled;
   rp_poll poll;

@@ -50,7 +50,7 @@ rp_status rp_resource_find(rp_resources *resources, const rp_resource_kind *kind
         memcmp(key_of(item).data, key.data, key.size) == 0)
       return RP_OK;
   }
-  resource *item = rp_allocate_zeroed(1, sizeof(resource) + kind->size + key.size);
+  resource *item = rp_allocate_zeroed(1, sizeof(resource) + kind->size + key.size + 1);
   RP_HAVE(item);
   item->kind = kind;
   item->key_size = key.size;

@@ -28,7 +28,7 @@ rp_status rp_resource_get(const rp_resources *resources, const rp_resource_kind 
 
 bool rp_resource_is(const rp_resources *resources, const rp_resource_kind *kind, int32_t number);
 
-/* The key of a resource that exists. */
+/* The key of a resource that exists. A NUL follows it. */
 rp_string rp_resource_key(const rp_resources *resources, int32_t number);
 
 /* rp_resource_find and rp_resource_get at once, for a resource that no tensor names. */

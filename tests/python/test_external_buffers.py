@@ -49,7 +49,7 @@ def folder(tmp_path, in_empty_folder):
 
 def test_only_with_a_folder(redpoll, folder):
     path, ones = folder / "model.tflite", save("ones.npy", ONES)
-    with pytest.raises(redpoll.UnsupportedError, match="only if the model's folder is named"):
+    with pytest.raises(redpoll.UnsupportedError, match="only if the folder is named"):
         redpoll.load(path)
     with pytest.raises(ValueError, match="separate file"):
         redpoll.Interpreter(str(path))
@@ -93,7 +93,7 @@ def test_a_seed_for_the_fuzzer_whose_folder_has_the_file(redpoll):
 def test_no_name_leads_out_of_the_folder(redpoll, folder):
     secret = str(folder.parent / "model2/secret.bin")
     for name in (secret, "../model2/secret.bin", "sub/../../absent", "..\\model2", "C:a", ""):
-        with pytest.raises(redpoll.Error, match="no name within the model's folder"):
+        with pytest.raises(redpoll.Error, match="no name within the folder"):
             redpoll.load(external_model(name), folder=folder)
     for name in ("escape.bin", "door/secret.bin"):
         with pytest.raises(redpoll.Error, match="a link that leads out"):

@@ -50,6 +50,12 @@ static rp_status invoke(rp_op_context *context) {
                      first == i ? distinct : rp_position_at(indices, first));
     if (first == i) firsts[distinct++] = (uint32_t)i;
   }
+  if (input->type == RP_STRING) {
+    rp_string *items = rp_op_allocate(context, (size_t)distinct, sizeof *items);
+    RP_HAVE(items);
+    for (int32_t i = 0; i < distinct; i++) items[i] = rp_tensor_string(input, firsts[i]);
+    return rp_op_fill_vector(context, DISTINCT, items, (size_t)distinct);
+  }
   RP_TRY(rp_op_allocate_output(context, DISTINCT, &(rp_shape){1, {distinct}}));
   return rp_copy_slices(
       context,

@@ -10,6 +10,13 @@ typedef struct rfft2d {
   rp_complex_fft columns;
 } rfft2d;
 
+/* The converter writes tf.signal.fft of real numbers as this operator too. All that tells them
+ * apart is that the file then gives the output the whole width. */
+static bool wants_all_bins(const rp_op_context *context, int64_t width) {
+  return rp_value_of(context->inputs[FFT_LENGTH])->constancy == RP_FIXED_FOR_MODEL &&
+         rp_tensor_dim(&rp_value_of(context->outputs[0])->def->view, -1) == width;
+}
+
 static rp_status infer(rp_op_context *context) {
   rfft2d *self = context->state;
   const rp_tensor *lengths = context->inputs[FFT_LENGTH];
@@ -22,10 +29,10 @@ static rp_status infer(rp_op_context *context) {
            (long long)height, (long long)width);
   shape.rank -= 2;
   RP_TRY(rp_shape_append(&shape, height));
-  RP_TRY(rp_shape_append(&shape, width / 2 + 1));
+  RP_TRY(rp_shape_append(&shape, wants_all_bins(context, width) ? width : width / 2 + 1));
   self->height = (size_t)height;
   self->width = (size_t)width;
-  self->bins = self->width / 2 + 1;
+  self->bins = (size_t)shape.dims[shape.rank - 1];
   return rp_op_set_output(context, 0, RP_COMPLEX64, &shape);
 }
 
@@ -54,6 +61,10 @@ static void transform_rows(const void *job, size_t first, size_t end, size_t thr
     const float *samples = (const float *)input->data + (image * height + y) * width;
     rp_run_real_fft(&self->rows, samples, RP_MIN(width, self->width), spectrum,
                     rp_thread_scratch(context, thread));
+    for (size_t k = self->width / 2 + 1; k < self->bins; k++) {
+      spectrum[2 * k] = spectrum[2 * (self->width - k)];
+      spectrum[2 * k + 1] = -spectrum[2 * (self->width - k) + 1];
+    }
   }
 }
 
@@ -88,5 +99,7 @@ const rp_operator rp_op_rfft2d = {
     .types = RP_T(FLOAT32),
     .flags = RP_OP_SETS_TYPES,
     .shape_inputs = RP_INPUT(FFT_LENGTH),
-    .notes = "Any lengths work, and powers of two are several times faster.",
+    .notes =
+        "Any lengths work, and powers of two are several times faster. An output that the file "
+        "declares with the whole width gets it, as the converter means for tf.signal.fft.",
 };

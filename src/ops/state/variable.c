@@ -1,5 +1,7 @@
 /* Resource variables: VAR_HANDLE names one, ASSIGN_VARIABLE gives it a tensor of any type and
  * shape, and READ_VARIABLE returns that. */
+#include "ops/state/variable.h"
+
 #include "ops/state/handle.h"
 
 enum { HANDLE, VALUE };
@@ -10,6 +12,18 @@ enum { BY_NAME, BY_NUMBER, BY_NODE };
 static void release_variable(void *variable) { rp_value_clear(variable); }
 
 static const rp_resource_kind variable_kind = {"variable", sizeof(rp_value), release_variable};
+
+rp_value *rp_named_variable(const rp_resources *resources, int32_t number) {
+  void *found;
+  if (!rp_resource_is(resources, &variable_kind, number) ||
+      rp_resource_get(resources, &variable_kind, number, &found) != RP_OK)
+    return NULL;
+  rp_value *variable = found;
+  const rp_string key = rp_resource_key(resources, number);
+  if (key.data[0] != BY_NAME || !variable->view.data) return NULL;
+  variable->view.name = key.data + 1 + strlen(key.data + 1) + 1;
+  return variable;
+}
 
 static rp_status init_handle(rp_op_context *context) {
   enum { CONTAINER, SHARED_NAME };

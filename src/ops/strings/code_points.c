@@ -101,13 +101,11 @@ static rp_status invoke_decode(rp_op_context *context) {
 static rp_status init_encode(rp_op_context *context) { return init(context, "output_encoding"); }
 
 static bool is_character(int32_t value) {
-  return value >= 0 && value <= LAST_CODE_POINT && !is_surrogate(value) &&
-         (value & 0xFFFE) != 0xFFFE && (value < 0xFDD0 || value > 0xFDEF);
+  return value >= 0 && value <= LAST_CODE_POINT && !is_surrogate(value);
 }
 
 static rp_status add_code_point(rp_op_context *context, rp_list *text, size_t unit, int32_t value) {
   char bytes[RP_UTF8_MAX_BYTES];
-  if (value < 0 || value > LAST_CODE_POINT) return RP_OK;
   if (is_surrogate(value)) value = RP_REPLACEMENT_CHARACTER;
   if (unit == 1)
     return rp_bytes_append(context, text, (rp_string){bytes, rp_utf8_write(value, bytes)});
@@ -133,9 +131,9 @@ static rp_status invoke_encode(rp_op_context *context) {
       const int32_t value = ((const int32_t *)values->data)[i];
       RP_OP_CHECK(context, is_character(value) || self->errors != REFUSES, "%d is no character",
                   value);
-      RP_TRY(
-          add_code_point(context, &text, self->unit,
-                         is_character(value) || self->errors == SKIPS ? value : self->replacement));
+      if (!is_character(value) && self->errors == SKIPS) continue;
+      RP_TRY(add_code_point(context, &text, self->unit,
+                            is_character(value) ? value : self->replacement));
     }
     RP_TRY(rp_list_add_string(context, &rows, rp_bytes_since(&text, start)));
   }

@@ -52,4 +52,7 @@ rp_status rp_open_matcher(rp_op_context *context, const rp_regex *regex, size_t 
  * that took no part is empty. It gives up once rp_op_must_stop. */
 bool rp_search(rp_matcher *matcher, rp_string text, size_t from, bool is_whole, rp_string *groups);
 
+/* The bytes of the character at `at`, which is within the text; 1 if they are ill-formed. */
+size_t rp_character_size(rp_string text, size_t at);
+
 #endif

@@ -58,6 +58,11 @@ static int32_t next_character(rp_string text, size_t *at) {
                                                                              : RP_LAX_CHARACTER;
 }
 
+size_t rp_character_size(rp_string text, size_t at) {
+  size_t end = at;
+  return next_character(text, &end) == RP_LAX_CHARACTER ? 1 : end - at;
+}
+
 static bool is_word_at(rp_string text, size_t at) {
   const int byte = at < text.size ? text.data[at] : 0, small = byte | 0x20;
   return byte == '_' || (byte >= '0' && byte <= '9') || (small >= 'a' && small <= 'z');

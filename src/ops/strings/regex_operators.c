@@ -1,6 +1,5 @@
 /* The operators on regular expressions. The static ones have the pattern and the rewrite as
  * attributes, and the others as inputs. */
-#include "ops/portable/utf8.h"
 #include "ops/strings/map_strings.h"
 #include "ops/strings/regex.h"
 
@@ -78,7 +77,7 @@ static rp_status add_replaced(rp_op_context *context, size_t index, rp_list *tex
     const size_t first = (size_t)(groups[0].data - item.data);
     if (groups[0].size == 0 && first == last_end) {
       if (at == item.size) break;
-      rp_utf8_next(item, &at);
+      at += rp_character_size(item, at);
       continue;
     }
     RP_TRY(rp_bytes_append(context, text, rp_text_between(item, copied, first)));

@@ -40,6 +40,7 @@ class Options(c.Structure):
         ("plugins", c.POINTER(c.c_char_p)), ("plugin_count", c.c_size_t),
         ("backend", c.c_int), ("allow_float16", c.c_bool), ("plain", c.c_bool),
         ("weight_cache", c.c_char_p), ("skips_masked_keys", c.c_bool),
+        ("checkpoint_folder", c.c_char_p),
     )  # fmt: skip
 
 
