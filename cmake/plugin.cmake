@@ -28,7 +28,7 @@ function(redpoll_add_plugin target)
   target_link_options(${target} PRIVATE ${options})
 endfunction()
 
-set(portable_objects "/src/ops/(mediapipe|micro|numeric|portable|pose|ragged|random|strings|text|tokenizers)/")
+set(portable_objects "/src/ops/(mediapipe|micro|numeric|portable|ragged|random|strings|text|tokenizers)/")
 redpoll_add_plugin(redpoll_ops ${operator_library_source}
                    "$<FILTER:$<TARGET_OBJECTS:redpoll_core>,INCLUDE,${portable_objects}>")
 target_link_libraries(redpoll_ops PRIVATE redpoll_internals)

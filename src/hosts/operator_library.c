@@ -7,11 +7,11 @@
 #define RP_CUSTOM(descriptor, version)
 #define RP_FORMULA(...)
 
-#define RP_PORTABLE(descriptor) extern const rp_operator descriptor;
+#define RP_PORTABLE(descriptor, version) extern const rp_operator descriptor;
 #include "ops/operators.def"
 #undef RP_PORTABLE
 
-#define RP_PORTABLE(descriptor) &(descriptor).op,
+#define RP_PORTABLE(descriptor, version) &(descriptor).op,
 static const rp_op *const all_ops[] = {
 #include "ops/operators.def"
 };

@@ -11,7 +11,7 @@
 #endif
 
 #define RP_CUSTOM(descriptor, version) RP_BUILTIN(CUSTOM, descriptor, version)
-#define RP_PORTABLE(descriptor) RP_CUSTOM(descriptor, 1)
+#define RP_PORTABLE RP_CUSTOM
 
 #define RP_BUILTIN(opcode, descriptor, version) extern const rp_operator descriptor;
 #define RP_FORMULA(...)

@@ -2,7 +2,7 @@
  *
  *   RP_BUILTIN(OPCODE, descriptor, newest version)
  *   RP_CUSTOM(descriptor, newest version)   found by name, with or without the prefix "Flex"
- *   RP_PORTABLE(descriptor)                 likewise, and also built into libredpoll_ops.so
+ *   RP_PORTABLE(descriptor, newest version) likewise, and also built into libredpoll_ops.so
  *   RP_FORMULA(Name, attrs, inputs, outputs, formula)   likewise; see formula/formula.h
  */
 #ifndef RP_OPS_REGISTRY_H

@@ -1,4 +1,4 @@
-/* PAD, PADV2, MIRROR_PAD and TensorFlow's Pad: pad both ends of each axis with a constant or with a
+/* PAD, PADV2 and MIRROR_PAD: pad both ends of each axis with a constant or with a
  * mirror image of the input. */
 #include "ops/array/lowered_moves.h"
 
@@ -153,18 +153,6 @@ static rp_tiling find_pad_tiling(rp_op_context *context) {
 
 const rp_operator rp_op_pad = PAD_OPERATOR(PAD);
 const rp_operator rp_op_padv2 = PAD_OPERATOR(PADV2);
-
-const rp_operator rp_op_flex_pad = {
-    .op = {.name = "Pad",
-           .attrs = "T: type; Tpaddings: {int32, int64} = DT_INT32",
-           .inputs = "input: T; paddings: Tpaddings",
-           .outputs = "output: T",
-           .state_size = sizeof(pad),
-           .infer = infer_pad,
-           .invoke = invoke_pad},
-    .types = RP_PLAIN_TYPES | RP_T(STRING),
-    .shape_inputs = RP_INPUT(PADDINGS),
-};
 
 static rp_status init_mirror_pad(rp_op_context *context) {
   const int mode = rp_fb_byte(rp_builtin_options(context, RP_OPTIONS_MIRROR_PAD), 0, REFLECT);

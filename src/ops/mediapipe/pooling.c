@@ -186,18 +186,23 @@ static rp_status invoke_unpool(rp_op_context *context) {
   return RP_OK;
 }
 
-const rp_operator rp_op_max_unpooling = {
-    .op = {.size = sizeof(rp_op),
-           .name = "MaxUnpooling2D",
-           .attrs = RP_MEDIAPIPE_POOL_ATTRS "; Tindex: {float, int32}",
-           .inputs = "input: float; indices: Tindex",
-           .outputs = "output: float",
-           .state_size = sizeof(rp_mediapipe_options),
-           .init = rp_read_mediapipe_pool,
-           .infer = infer_unpool,
-           .invoke = invoke_unpool},
-    .types = RP_T(FLOAT32),
-    .notes =
-        "float32 indices are positions within the window, and one outside it is skipped. int32 "
-        "indices are offsets within an output image.",
-};
+/* LiteRT has it under a second name. */
+#define UNPOOLING(op_name)                                                                       \
+  {                                                                                              \
+    .op = {.size = sizeof(rp_op),                                                                \
+           .name = (op_name),                                                                    \
+           .attrs = RP_MEDIAPIPE_POOL_ATTRS "; Tindex: {float, int32}",                          \
+           .inputs = "input: float; indices: Tindex",                                            \
+           .outputs = "output: float",                                                           \
+           .state_size = sizeof(rp_mediapipe_options),                                           \
+           .init = rp_read_mediapipe_pool,                                                       \
+           .infer = infer_unpool,                                                                \
+           .invoke = invoke_unpool},                                                             \
+    .types = RP_T(FLOAT32),                                                                      \
+    .notes =                                                                                     \
+        "float32 indices are positions within the window, and one outside it is skipped. int32 " \
+        "indices are offsets within an output image."                                            \
+  }
+
+const rp_operator rp_op_max_unpooling = UNPOOLING("MaxUnpooling2D");
+const rp_operator rp_op_litert_max_unpooling = UNPOOLING("LiteRtMaxUnpooling2D");

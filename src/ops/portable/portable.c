@@ -22,6 +22,23 @@ rp_status rp_list_extend(rp_op_context *context, rp_list *list, const void *item
   return RP_OK;
 }
 
+bool rp_inputs_are_known(const rp_op_context *context) {
+  for (int i = 0; i < context->input_count; i++) {
+    if (!rp_shape_is_known(&context->inputs[i]->shape)) return false;
+  }
+  return true;
+}
+
+rp_status rp_read_bounded(rp_op_context *context, const char *name, int32_t least, int32_t most,
+                          int32_t *value) {
+  int64_t stored;
+  RP_TRY(rp_op_attr_int(context, name, &stored));
+  RP_OP_CHECK(context, stored >= least && stored <= most, "%s is %lld, outside %d to %d", name,
+              (long long)stored, least, most);
+  *value = (int32_t)stored;
+  return RP_OK;
+}
+
 double rp_real_at(const rp_tensor *tensor, size_t index) {
   switch (tensor->type) {
     case RP_FLOAT32: return ((const float *)tensor->data)[index];

@@ -58,6 +58,13 @@ static inline rp_status rp_infer_same_shape(rp_op_context *context) {
   return rp_op_set_shape(context, 0, &context->inputs[0]->shape);
 }
 
+/* For the infer of an operator that TensorFlow can host: whether all inputs have their shapes. */
+bool rp_inputs_are_known(const rp_op_context *context);
+
+/* Reads an int attribute, and fails unless it lies between these limits. */
+rp_status rp_read_bounded(rp_op_context *context, const char *name, int32_t least, int32_t most,
+                          int32_t *value);
+
 /* An element of a tensor of floats or integers. A number is truncated to become an integer. */
 double rp_real_at(const rp_tensor *tensor, size_t index);
 void rp_set_real(const rp_tensor *tensor, size_t index, double value);

@@ -52,7 +52,8 @@ static rp_status infer(rp_op_context *context) {
   if (inputs[BIAS])
     RP_TRY(
         rp_expect_vector(inputs[BIAS], "the bias", is_float ? RP_T(FLOAT32) : RP_T(INT32), units));
-  RP_TRY(rp_expect_state(inputs[STATE], "the state", is_float ? RP_FLOAT32 : RP_INT16, self->batch,
+  const rp_type integers = time_weights->type == RP_INT8 ? RP_INT8 : RP_INT16;
+  RP_TRY(rp_expect_state(inputs[STATE], "the state", is_float ? RP_FLOAT32 : integers, self->batch,
                          self->filters * self->memory));
   return rp_op_set_output(context, 0, input->type,
                           &(rp_shape){2, {input->shape.dims[0], (int32_t)units}});
@@ -61,7 +62,8 @@ static rp_status infer(rp_op_context *context) {
 static rp_status prepare_integers(rp_op_context *context) {
   svdf *self = context->state;
   const rp_tensor *const *inputs = context->inputs;
-  RP_TRY(rp_expect_types(inputs[TIME_WEIGHTS], "the time weights of an int8 input", RP_T(INT16)));
+  RP_TRY(rp_expect_types(inputs[TIME_WEIGHTS], "the time weights of an int8 input",
+                         RP_T(INT16) | RP_T(INT8)));
   RP_TRY(rp_expect_quantized(inputs[INPUT], "the input"));
   RP_TRY(rp_expect_one_scale(inputs[FEATURE_WEIGHTS], "the feature weights"));
   RP_TRY(rp_expect_one_scale(inputs[TIME_WEIGHTS], "the time weights"));
@@ -108,21 +110,43 @@ static void finish_floats(const rp_op_context *context, const float *responses) 
   kernels->activate(&self->activation, output, output, self->batch * units);
 }
 
+static uint32_t weigh_state(const rp_op_context *context, size_t unit, size_t first) {
+  const svdf *self = context->state;
+  const rp_tensor *state = context->inputs[STATE];
+  const void *weights = context->inputs[TIME_WEIGHTS]->data;
+  const size_t span = self->rank * self->memory;
+  if (state->type == RP_INT16)
+    return RP_KERNELS(context, integer_cell)
+        ->dot((const int16_t *)weights + unit * span, (const int16_t *)state->data + first, span);
+  uint32_t sum = 0;
+  for (size_t i = 0; i < span; i++)
+    sum += (uint32_t)(((const int8_t *)weights)[unit * span + i] *
+                      (((const int8_t *)state->data)[first + i] - state->zero_point));
+  return sum;
+}
+
+/* As in TensorFlow Lite Micro, an int8 state gets its zero point after it has saturated. */
 static void finish_integers(const rp_op_context *context, int32_t *responses) {
   const svdf *self = context->state;
-  const rp_integer_cell_kernels *kernels = RP_KERNELS(context, integer_cell);
+  const rp_tensor *state = context->inputs[STATE];
   const size_t units = self->filters / self->rank, span = self->rank * self->memory;
-  const int16_t *weights = context->inputs[TIME_WEIGHTS]->data;
   const uint32_t *bias = context->inputs[BIAS] ? context->inputs[BIAS]->data : NULL;
-  int16_t *state = context->inputs[STATE]->data;
   int8_t *output = context->outputs[0]->data;
-  kernels->rescale(responses, self->to_state, NULL, responses, self->batch * self->filters);
-  for (size_t i = 0; i < self->batch * self->filters; i++)
-    state[(i + 1) * self->memory - 1] = (int16_t)responses[i];
+  RP_KERNELS(context, integer_cell)
+      ->rescale(responses, self->to_state, NULL, responses, self->batch * self->filters);
+  for (size_t i = 0, newest = self->memory - 1; i < self->batch * self->filters;
+       i++, newest += self->memory) {
+    if (state->type == RP_INT16) {
+      ((int16_t *)state->data)[newest] = (int16_t)responses[i];
+    } else {
+      ((int8_t *)state->data)[newest] =
+          (int8_t)(RP_CLAMP(responses[i], INT8_MIN, INT8_MAX) + state->zero_point);
+    }
+  }
   for (size_t row = 0; row < self->batch; row++) {
-    for (size_t unit = 0; unit < units; unit++, state += span) {
+    for (size_t unit = 0; unit < units; unit++) {
       const uint32_t sum =
-          kernels->dot(weights + unit * span, state, span) + (bias ? bias[unit] : 0);
+          weigh_state(context, unit, (row * units + unit) * span) + (bias ? bias[unit] : 0);
       const int64_t stored =
           (int64_t)rp_rescale((int32_t)sum, self->to_output) + context->outputs[0]->zero_point;
       *output++ = (int8_t)RP_CLAMP(stored, INT8_MIN, INT8_MAX);
@@ -160,6 +184,6 @@ const rp_operator rp_op_svdf = {
     .types = RP_T(FLOAT32) | RP_T(INT8),
     .flags = RP_OP_STATEFUL,
     .notes =
-        "A float32 input may have int8 weights. In int8, RELU acts only through the range of the "
-        "output, as in LiteRT.",
+        "A float32 input may have int8 weights. In int8, the state and the time weights are int16 "
+        "or int8, and RELU acts only through the range of the output, as in LiteRT.",
 };

@@ -129,15 +129,19 @@ static rp_status invoke_sentencepiece(rp_op_context *context) {
   return decode_rows(&d, SENTENCEPIECE_IDS);
 }
 
-const rp_operator rp_op_fast_sentencepiece_detokenize = {
-    .op = {.size = sizeof(rp_op),
-           .name = "TFText>FastSentencepieceDetokenize",
-           .attrs = "Tsplits: {int32, int64} = DT_INT64",
-           .inputs = "sp_model: uint8; input_values: int32; input_splits: Tsplits",
-           .outputs = "output: string",
-           .infer = infer_sentencepiece,
-           .invoke = invoke_sentencepiece},
-    .types = RP_T(INT32),
-    .typed_input = SENTENCEPIECE_IDS,
-    .flags = RP_OP_CHECKS_EMPTY,
-};
+/* tflite-support has it under its earlier name. */
+#define DETOKENIZER(op_name)                                                            \
+  {                                                                                     \
+    .op = {.size = sizeof(rp_op),                                                       \
+           .name = (op_name),                                                           \
+           .attrs = "Tsplits: {int32, int64} = DT_INT64",                               \
+           .inputs = "sp_model: uint8; input_values: int32; input_splits: Tsplits",     \
+           .outputs = "output: string",                                                 \
+           .infer = infer_sentencepiece,                                                \
+           .invoke = invoke_sentencepiece},                                             \
+    .types = RP_T(INT32), .typed_input = SENTENCEPIECE_IDS, .flags = RP_OP_CHECKS_EMPTY \
+  }
+
+const rp_operator rp_op_fast_sentencepiece_detokenize =
+    DETOKENIZER("TFText>FastSentencepieceDetokenize");
+const rp_operator rp_op_tf_sentencepiece_detokenize = DETOKENIZER("TFSentencepieceDetokenizeOp");

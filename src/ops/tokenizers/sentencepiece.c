@@ -159,17 +159,22 @@ static rp_status invoke(rp_op_context *context) {
   return rp_list_output(context, IDS, &e.ids);
 }
 
-const rp_operator rp_op_fast_sentencepiece_tokenize = {
-    .op = {.size = sizeof(rp_op),
-           .name = "TFText>FastSentencepieceTokenize",
-           .attrs = "out_type: {int32, string} = DT_INT32; Tsplits: {int32, int64} = DT_INT32",
-           .inputs = "sp_model: uint8; input: string; nbest_size: int32; alpha: float; "
-                     "add_bos: bool; add_eos: bool; reverse: bool",
-           .outputs = "output_values: out_type; output_splits: Tsplits",
-           .init = init,
-           .infer = infer,
-           .invoke = invoke},
-    .types = RP_T(STRING),
-    .typed_input = TEXTS,
-    .notes = "As in tensorflow-text, it gives only ids, and nbest_size and alpha have no effect.",
-};
+/* tflite-support and MediaPipe have it under its earlier name. */
+#define TOKENIZER(op_name)                                                                        \
+  {                                                                                               \
+    .op = {.size = sizeof(rp_op),                                                                 \
+           .name = (op_name),                                                                     \
+           .attrs = "out_type: {int32, string} = DT_INT32; Tsplits: {int32, int64} = DT_INT32",   \
+           .inputs =                                                                              \
+               "sp_model: uint8; input: string; nbest_size: int32; alpha: float; "                \
+               "add_bos: bool; add_eos: bool; reverse: bool",                                     \
+           .outputs = "output_values: out_type; output_splits: Tsplits",                          \
+           .init = init,                                                                          \
+           .infer = infer,                                                                        \
+           .invoke = invoke},                                                                     \
+    .types = RP_T(STRING), .typed_input = TEXTS,                                                  \
+    .notes = "As in tensorflow-text, it gives only ids, and nbest_size and alpha have no effect." \
+  }
+
+const rp_operator rp_op_fast_sentencepiece_tokenize = TOKENIZER("TFText>FastSentencepieceTokenize");
+const rp_operator rp_op_tf_sentencepiece_tokenize = TOKENIZER("TFSentencepieceTokenizeOp");
