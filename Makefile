@@ -91,7 +91,8 @@ test-gpu:
 test-tensorflow:
 	@scripts/require.sh build test tensorflow
 	@$(call build,build,-DREDPOLL_TESTS=ON,all)
-	build/venv-tensorflow/bin/pytest -q --capture=sys --numprocesses $(TENSORFLOW_JOBS) tests/tensorflow
+	REDPOLL_FUZZ_SEEDS=$(CURDIR)/build/fuzz-seeds \
+	  build/venv-tensorflow/bin/pytest -q --capture=sys --numprocesses $(TENSORFLOW_JOBS) tests/tensorflow
 
 test-arm:
 	@scripts/require.sh build test arm

@@ -31,12 +31,17 @@ def race(title: str, calls: dict[str, Callable[[], object]], number: int) -> Non
 
 def race_training(batch: int) -> None:
     rng = np.random.default_rng(0)
-    pictures, labels = rng.random((batch, 8, 8, 1), np.float32), rng.integers(10, size=batch, dtype=np.int32)
+    pictures, labels = (
+        rng.random((batch, 8, 8, 1), np.float32),
+        rng.integers(10, size=batch, dtype=np.int32),
+    )
     reader = runpy.run_path(str(EXAMPLE / "export.py"))["Reader"]()
     model = redpoll.load(EXAMPLE / "digits_trainable.tflite")
     calls: dict[str, Callable[[], object]] = {
         "Redpoll": partial(model, pictures=pictures, labels=labels, signature="train"),
-        "TensorFlow": partial(reader.signatures()["train"], tf.constant(pictures), tf.constant(labels)),
+        "TensorFlow": partial(
+            reader.signatures()["train"], tf.constant(pictures), tf.constant(labels)
+        ),
     }
     race(f"A training step on {batch} digits", calls, 20)
 
@@ -48,16 +53,25 @@ def converted(network: Any, operators: Any) -> redpoll.Model:
 
 
 def race_mobilenet() -> None:
-    network = keras.applications.MobileNetV2(input_tensor=keras.Input(batch_shape=(1, 224, 224, 3)), weights=None)
+    network = keras.applications.MobileNetV2(
+        input_tensor=keras.Input(batch_shape=(1, 224, 224, 3)), weights=None
+    )
     rng = np.random.default_rng(0)
     # The converter would drop batch norms that still have their first values.
     for layer in network.layers:
         if isinstance(layer, keras.layers.BatchNormalization):
             layer.set_weights([rng.uniform(0.5, 1.5, x.shape) for x in layer.get_weights()])
     picture = rng.random((1, 224, 224, 3), np.float32)
-    flex, builtin = (converted(network, each) for each in (tf.lite.OpsSet.SELECT_TF_OPS, tf.lite.OpsSet.TFLITE_BUILTINS))
+    flex, builtin = (
+        converted(network, each)
+        for each in (tf.lite.OpsSet.SELECT_TF_OPS, tf.lite.OpsSet.TFLITE_BUILTINS)
+    )
     np.testing.assert_allclose(flex(picture), builtin(picture), rtol=1e-3)
-    race("MobileNetV2", {"Flex nodes": partial(flex, picture), "builtins": partial(builtin, picture)}, 10)
+    race(
+        "MobileNetV2",
+        {"Flex nodes": partial(flex, picture), "builtins": partial(builtin, picture)},
+        10,
+    )
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 seeds=build/fuzz-seeds corpus=build/fuzz-corpus findings=build/fuzz-findings
-all=(graph model options tokenizers strings metadata task vocabulary npy class_files weights bundle template)
+all=(graph model options tokenizers strings metadata task vocabulary npy class_files weights bundle template checkpoint)
 export UBSAN_OPTIONS=print_stacktrace=1 ASAN_OPTIONS=quarantine_size_mb=32
 
 # `make test` leaves the seeds too.

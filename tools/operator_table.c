@@ -14,6 +14,18 @@ static const char introduction[] =
     "input, or of its output if it has no input, unless the notes say otherwise. Anything else is\n"
     "refused by name when the model is planned.\n";
 
+/* tests/tensorflow/test_flex_only.py checks the counts. */
+static const char about_formulas[] =
+    "\n## TensorFlow's operators\n"
+    "\n"
+    "Redpoll has 433 of the 727 operators that TensorFlow 2.22 allows in Flex nodes, and some that "
+    "it does not allow.\n"
+    "[training.md](training.md#where-it-differs-from-tensorflow) says what is left out. Some are "
+    "among the custom operators above.\n"
+    "The rest are translated to builtins by [formulas](architecture.md#formulas), and take the "
+    "types "
+    "that those do:\n";
+
 static const rp_type types_in_order[] = {
     RP_FLOAT32,    RP_FLOAT16, RP_BFLOAT16, RP_FLOAT64,  RP_FLOAT8_E4M3FN, RP_FLOAT8_E5M2,
     RP_INT2,       RP_INT4,    RP_INT8,     RP_INT16,    RP_INT32,         RP_INT64,
@@ -67,11 +79,26 @@ static void print_row(const rp_registration *entry) {
   puts(op->notes ? " |" : "|");
 }
 
+static bool is_only_a_formula(const rp_registration *entry) {
+  return entry->op->formula && !entry->op->op.invoke && !entry->op->notes;
+}
+
+static void print_formulas(const rp_registration *sorted) {
+  enum { NAMES_IN_A_LINE = 8 };
+  fputs(about_formulas, stdout);
+  for (size_t i = 0, count = 0; i < rp_registry_size; i++) {
+    if (is_only_a_formula(&sorted[i]))
+      printf("%c`%s`", count++ % NAMES_IN_A_LINE ? ' ' : '\n', sorted[i].op->op.name);
+  }
+  putchar('\n');
+}
+
 static void print_table(const char *title, const rp_registration *sorted, bool are_custom) {
   printf("\n## %s\n\n| Operator | Newest version | Types | Notes |\n| --- | --- | --- | --- |\n",
          title);
   for (size_t i = 0; i < rp_registry_size; i++) {
-    if ((sorted[i].code == RP_OPCODE_CUSTOM) == are_custom) print_row(&sorted[i]);
+    if ((sorted[i].code == RP_OPCODE_CUSTOM) == are_custom && !is_only_a_formula(&sorted[i]))
+      print_row(&sorted[i]);
   }
 }
 
@@ -89,6 +116,7 @@ int main(void) {
   print_groups();
   print_table("Builtin operators", sorted, false);
   print_table("Custom operators", sorted, true);
+  print_formulas(sorted);
   free(sorted);
   return fflush(stdout) == 0 && !ferror(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

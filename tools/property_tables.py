@@ -8,7 +8,9 @@ import textwrap
 import tensorflow as tf
 from fontTools.unicodedata import Scripts
 
-CATEGORIES = "Cc Cf Co Cs Ll Lm Lo Lt Lu Mc Me Mn Nd Nl No Pc Pd Pe Pf Pi Po Ps Sc Sk Sm So Zl Zp Zs"
+CATEGORIES = (
+    "Cc Cf Co Cs Ll Lm Lo Lt Lu Mc Me Mn Nd Nl No Pc Pd Pe Pf Pi Po Ps Sc Sk Sm So Zl Zp Zs"
+)
 END = 0x110000
 TEMPLATE = """\
 /* The general categories and scripts of Unicode, written by tools/property_tables.py. An entry starts
@@ -33,7 +35,9 @@ def table(kind: str, names: list[str]) -> str:
         known += f"{name} "
         for character in tf.where(matches).numpy()[:, 0]:
             numbers[character] = known.count(" ")
-    runs = [c << 8 | number for c, number in enumerate(numbers) if c == 0 or number != numbers[c - 1]]
+    runs = [
+        c << 8 | number for c, number in enumerate(numbers) if c == 0 or number != numbers[c - 1]
+    ]
     lines = " ".join(f'"{line} "' for line in textwrap.wrap(known, 90))
     entries = ", ".join(f"0x{run:X}" for run in runs)
     return (

@@ -14,7 +14,12 @@ SIDE, CLASSES, LEARNING_RATE, MOMENTUM = 8, 10, 0.01, 0.9
 PICTURES = tf.TensorSpec([None, SIDE, SIDE, 1], tf.float32)
 PATH = tf.TensorSpec([], tf.string)
 # How each layer's weights go from the order of a .tflite file to TensorFlow's.
-LAYERS = {"conv": (1, 2, 3, 0), "depthwise": (1, 2, 3, 0), "pointwise": (1, 2, 3, 0), "dense": (1, 0)}
+LAYERS = {
+    "conv": (1, 2, 3, 0),
+    "depthwise": (1, 2, 3, 0),
+    "pointwise": (1, 2, 3, 0),
+    "dense": (1, 0),
+}
 
 
 def trained_weights() -> dict[str, NDArray[np.float32]]:
@@ -58,7 +63,9 @@ class Reader(tf.Module):  # type: ignore[misc]
 
     def train(self, pictures: Any, labels: Any) -> dict[str, Any]:
         with tf.GradientTape() as tape:
-            losses = tf.nn.softmax_cross_entropy_with_logits(tf.one_hot(labels, CLASSES), self.logits(pictures))
+            losses = tf.nn.softmax_cross_entropy_with_logits(
+                tf.one_hot(labels, CLASSES), self.logits(pictures)
+            )
             loss = tf.reduce_mean(losses)
         for name, gradient in tape.gradient(loss, dict(self.weights)).items():
             velocity = self.velocities[f"{name}_velocity"]
@@ -80,16 +87,28 @@ class Reader(tf.Module):  # type: ignore[misc]
 
     def signatures(self) -> dict[str, Any]:
         labels = tf.TensorSpec([None], tf.int32)
-        inputs = {"infer": [PICTURES], "train": [PICTURES, labels], "save": [PATH], "restore": [PATH]}
+        inputs = {
+            "infer": [PICTURES],
+            "train": [PICTURES, labels],
+            "save": [PATH],
+            "restore": [PATH],
+        }
         return {
-            name: tf.function(getattr(self, name), input_signature=specs, autograph=False).get_concrete_function()
+            name: tf.function(
+                getattr(self, name), input_signature=specs, autograph=False
+            ).get_concrete_function()
             for name, specs in inputs.items()
         }
 
 
 def convert(reader: Reader) -> bytes:
-    converter = tf.lite.TFLiteConverter.from_concrete_functions(list(reader.signatures().values()), reader)
-    converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS, tf.lite.OpsSet.SELECT_TF_OPS]
+    converter = tf.lite.TFLiteConverter.from_concrete_functions(
+        list(reader.signatures().values()), reader
+    )
+    converter.target_spec.supported_ops = [
+        tf.lite.OpsSet.TFLITE_BUILTINS,
+        tf.lite.OpsSet.SELECT_TF_OPS,
+    ]
     return bytes(converter.convert())
 
 

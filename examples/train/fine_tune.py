@@ -21,7 +21,9 @@ DIGITS = np.loadtxt(HERE.parent / "digits/held_out.txt", np.int32)
 def slanted(rng: np.random.Generator, count: int) -> dict[str, NDArray[np.generic]]:
     """Samples of the handwriting: each row is moved sideways by its height, and the ink varies."""
     chosen = DIGITS[rng.integers(len(DIGITS), size=count)]
-    upright = np.pad(chosen[:, 1:].reshape(-1, SIDE, SIDE) / FULL_INK, [(0, 0), (0, 0), (SIDE, SIDE)])
+    upright = np.pad(
+        chosen[:, 1:].reshape(-1, SIDE, SIDE) / FULL_INK, [(0, 0), (0, 0), (SIDE, SIDE)]
+    )
     shifts = rng.uniform(0.6, 1, (count, 1, 1)) * (SIDE / 2 - np.arange(SIDE)[:, None])
     columns = np.rint(SIDE + np.arange(SIDE) + shifts).astype(int)
     pictures = np.take_along_axis(upright, columns, 2) + rng.normal(0, 0.1, (count, SIDE, SIDE))

@@ -245,7 +245,9 @@ class Model:
             self._interpreter.file.check_unchanged(tensor.view.data)
             data = tensor.copy_bytes()
             self._interpreter.file.check_unchanged(tensor.view.data)
-            copies[name] = _values.decode(data, tensor.shape(), tensor.info.type, f"variable {name!r}")
+            copies[name] = _values.decode(
+                data, tensor.shape(), tensor.info.type, f"variable {name!r}"
+            )
         return copies
 
     @locked
@@ -255,9 +257,13 @@ class Model:
         for name, value in values.items():
             if name not in tensors:
                 raise ValueError(f"there is no variable {name!r}; the model has {_listed(tensors)}")
-            shape, encoded[name] = _values.encode(value, tensors[name].info.type, f"variable {name!r}")
+            shape, encoded[name] = _values.encode(
+                value, tensors[name].info.type, f"variable {name!r}"
+            )
             if shape != tensors[name].shape():
-                raise ValueError(f"variable {name!r} has shape {tensors[name].shape()}, not {shape}")
+                raise ValueError(
+                    f"variable {name!r} has shape {tensors[name].shape()}, not {shape}"
+                )
         for index, (name, tensor) in enumerate(tensors.items()):
             if name in encoded:
                 self._interpreter.set_variable(index, tensor, encoded[name])

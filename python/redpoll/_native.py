@@ -253,7 +253,11 @@ class Interpreter:
         return found
 
     def set_variable(self, index: int, tensor: Tensor, data: NDArray[Any]) -> None:
-        check(library.rp_interpreter_set_variable(self._handle, index, tensor.view.type, readable(data), data.nbytes))
+        check(
+            library.rp_interpreter_set_variable(
+                self._handle, index, tensor.view.type, readable(data), data.nbytes
+            )
+        )
 
     def reset(self) -> None:
         library.rp_interpreter_reset(self._handle)

@@ -49,7 +49,7 @@ def folder(tmp_path, in_empty_folder):
 
 def test_only_with_a_folder(redpoll, folder):
     path, ones = folder / "model.tflite", save("ones.npy", ONES)
-    with pytest.raises(redpoll.UnsupportedError, match="only if the folder is named"):
+    with pytest.raises(redpoll.UnsupportedError, match="only if the model's folder is named"):
         redpoll.load(path)
     with pytest.raises(ValueError, match="separate file"):
         redpoll.Interpreter(str(path))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from harness.model import Node, Tensor, feed
+from harness.model import Graph, Node, Tensor, feed
 from harness.native import RedpollError, run
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.testing import assert_allclose, assert_array_equal
@@ -216,7 +216,7 @@ def test_empty_transforms():
         (patches(rates=[0, 1]), "entry 1 of rates is 0"),
         (patches(sizes=[2]), "ksizes"),
         (patches(sizes=[2**20] * 2, padding="SAME"), "a patch of .* is too large"),
-        (pool("MaxPool3D", data_format="NCDHW"), "NCDHW is not supported"),
+        (pool("MaxPool3D", data_format="NCDHW"), "3 for the channels"),
         (pool("MaxPool3D", ksize=[1, 1, 1, 1, 2]), "2 for the channels"),
         (pool("AvgPool3D", IMAGE), "rank"),
         (crop(indices=[1]), "box 0 is of image 1"),
@@ -229,7 +229,7 @@ def test_empty_transforms():
         (suppress(-1), "max_output_size_per_class is -1"),
         (suppress(boxes=BOXES[:3]), r"must be \[1, 4, 1 or 2, 4\]"),
         (rfft(IMAGE, -1), "fft_length is -1"),
-        (rfft(np.float64([1]), 1), "float64"),
+        (rfft(np.float64([1]), 1), "complex64, but must be complex128"),
     ],
 )
 def test_refusals(refused, message):
@@ -263,3 +263,9 @@ def test_damaged_inputs_give_a_result_or_an_error(sound):
             run(replace(sound, inputs=inputs))
             results += 1
     assert results > 0
+
+
+def test_missing_operators_are_named_together_with_advice_on_pictures():
+    decode = Node("FlexDecodeJpeg", [feed(b"", "string")], [Tensor("uint8")])
+    with pytest.raises(RedpollError, match=r"DecodeJpeg.*pixels.*ParseExampleV2"):
+        run(Graph([decode, Node("FlexParseExampleV2", decode.outputs, [Tensor()])]))

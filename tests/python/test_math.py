@@ -309,3 +309,12 @@ def quantized(op, *values, type_name="int8", zero_point=3, **fields):
 def test_refusals_name_the_problem(bad, message):
     with pytest.raises(RedpollError, match=message):
         run(bad)
+
+
+@pytest.mark.parametrize("scales", [(1e-4, 3e-4), (2e-4, 2e-4)])
+def test_squared_difference_in_int16(scales):
+    values = np.random.default_rng(0).integers(-32767, 32767, (2, 99), "i2")
+    inputs = [feed(x, quant=Quant(scale)) for x, scale in zip(values, scales, strict=True)]
+    (got,) = run(Node("SQUARED_DIFFERENCE", inputs, [Tensor("int16", quant=Quant(0.002))]))
+    want = np.minimum(np.diff(values.T * scales)[:, 0] ** 2 / 0.002, 32767)
+    assert np.abs(got - want).max() < 0.51

@@ -1,6 +1,7 @@
 """MediaPipe's operators against their definitions, written out in NumPy."""
 
 import struct
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -99,7 +100,8 @@ def test_int32_indices_are_offsets_within_an_image(padding, shape):
     indices, options = np.int32([5, 2, 0, 7]).reshape(values.shape), packed(padding, (2, 2), (3, 3))
     want = np.zeros(shape, "f4")
     want.reshape(2, -1)[[0, 0, 1, 1], indices.ravel()] = values.ravel()
-    assert_close(run(unpool_node(values, indices, options))[0], want)
+    for name in ("MaxUnpooling2D", "LiteRtMaxUnpooling2D"):
+        assert_close(run(replace(unpool_node(values, indices, options), op=name))[0], want)
     with pytest.raises(RedpollError, match="index -1 is outside"):
         run(unpool_node(values, indices - 1, options))
 
@@ -142,3 +144,22 @@ def test_attributes_serve_in_place_of_the_struct():
 def test_bad_options_are_named(options, message):
     with pytest.raises(RedpollError, match=message):
         run(pool_node(np.zeros((1, 4, 4, 1), "f4"), options))
+
+
+def test_posenet_finds_each_person_once():
+    """Each person's keypoints are at one spot, 3 pixels below and 5 right of a cell."""
+    heat, short = np.full((1, 6, 7, 17), -9, "f4"), np.zeros((1, 6, 7, 34), "f4")
+    rows, columns = np.mgrid[:6, :7] * 16
+    for y, x, logit in [(1, 1, 2), (3, 4, 3)]:
+        near = np.s_[0, y : y + 2, x : x + 2]
+        heat[near] = logit
+        short[near][..., :17] = (16 * y + 3 - rows[near[1:]])[..., None]
+        short[near][..., 17:] = (16 * x + 5 - columns[near[1:]])[..., None]
+    attrs = {"max_detections": 3, "stride": 16, "nms_radius": 10.0, "score_threshold": 0.2}
+    maps = [feed(heat), feed(short), feed(np.zeros((1, 6, 7, 64), "f4"))]
+    decoder = Node("PosenetDecoderOp", maps, [Tensor() for _ in range(4)], attrs)
+    points, point_scores, scores, count = run(decoder)
+    assert count == 2
+    assert_close(points[0], np.float32([[[51, 69]], [[19, 21]], [[0, 0]]]).repeat(17, 1), ROUNDING)
+    assert_close(scores[0], np.float32(1 / (1 + np.exp([-3, -2, 99]))), ROUNDING)
+    assert_close(point_scores, scores[..., None].repeat(17, 2), ROUNDING)

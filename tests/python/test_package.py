@@ -59,7 +59,8 @@ def test_the_public_names(redpoll):
     modules = {"compat", "compiled_model", "interpreter"}
     assert {name for name in vars(redpoll) if name[0] != "_"} - modules == names
     members = {name for name in vars(redpoll.Model) if name[0] != "_"}
-    assert members == {"bind", "inputs", "map", "outputs", "reset", "resize", "signatures"}
+    calls = {"bind", "map", "reset", "resize", "set_variables", "variables"}
+    assert members == calls | {"inputs", "outputs", "signatures"}
     assert run_program("redpoll", "--version").stdout == f"redpoll {redpoll.__version__}\n"
     assert (redpoll.include_dir() / "redpoll/op.h").is_file()
     assert all(

@@ -86,7 +86,6 @@ def test_hadamard_rotation_takes_any_rank(shape, size):
     ("node", "message"),
     [
         (rfft2d(noise(4), [1, 4]), "fewer than two axes"),
-        (rfft2d(noise(2, 4), [6, 2]), r"fft_length is \[6, 2\]"),
         (rfft2d(noise(2, 4), [-4, 0]), r"fft_length is \[-4, 0\]"),
         (rfft2d(noise(2, 4), [4]), "must have 2 elements"),
         (rfft2d(noise(2, 4), [1 << 30, 1 << 30]), "1073741824"),

@@ -134,15 +134,35 @@ def test_random_patterns_are_refused_or_only_remove():
 
 
 @pytest.mark.parametrize(
-    "pattern", ["", "a", "[a", "[a]+", "[z-a]", r"[\pL]", "[[:alpha:]]", r"[\x{110000}]", "[a\\"]
+    ("pattern", "fault"),
+    [
+        ("[a", "a class without an end at byte 2"),
+        ("[z-a]", "a range that runs backwards at byte 4"),
+        (r"[\x{110000}]", "an unknown escape at byte 10"),
+        ("[a\\", "an unknown escape at byte 3"),
+    ],
 )
-def test_other_patterns_are_quoted(pattern):
-    with pytest.raises(RedpollError, match=re.escape(f'the pattern "{pattern}" is not supported')):
+def test_a_bad_pattern_is_quoted(pattern, fault):
+    with pytest.raises(RedpollError, match=re.escape(f'the pattern "{pattern}" has {fault}')):
         replaced([b""], pattern)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "rewrite", "want"),
+    [
+        (r"\s+", " ", b"Ab 12 \xc3\xa9t\xc3\xa9"),
+        (r"(?i)(a)(?P<n>b|c){1,3}?", r"\2\1", b"bA \t12  \xc3\xa9t\xc3\xa9"),
+        (r"^\pL|\b[[:digit:]]|[^\x00-\x7f]$", r"<\0>", b"<A>b \t<1>2  \xc3\xa9t<\xc3\xa9>"),
+    ],
+)
+def test_patterns_have_the_syntax_of_re2(pattern, rewrite, want):
+    texts = ["Ab \t12  été".encode()]
+    assert replaced(texts, pattern, rewrite) == [want]
+    inputs = [feed(each, "string") for each in (texts, pattern.encode(), rewrite.encode())]
+    assert run(Node("RegexReplace", inputs, [Tensor("string")]))[0].tolist() == [want]
+
+
 FAULTS = {
-    r'rewrite "\\0"': lambda: replaced([b""], "[a]", r"\0"),
     '"latin1"': lambda: mapped("StringLower", [b""], encoding="latin1"),
     '"fill" has the string "x"': lambda: mapped("AsString", 1, "int32", fill="x"),
     "do not apply to int32": lambda: mapped("AsString", 1, "int32", precision=2),
@@ -152,7 +172,6 @@ FAULTS = {
     "num_buckets": lambda: mapped("StringToHashBucketFast", b"", gives="int64", num_buckets=0),
     "input 0 has rank 2": lambda: split([[b""]], b""),
     "input 1 has rank 1": lambda: split([b""], []),
-    "use_node_name_sharing": lambda: run(table(use_node_name_sharing=True)),
 }
 
 

@@ -1,5 +1,6 @@
 """The subword tokenizers on small models that are written here, whole and damaged."""
 
+import dataclasses
 import itertools
 import random
 
@@ -166,6 +167,14 @@ def sentencepiece(texts, switches=(False,) * 3, types=("int32", "int32"), **chan
 def sentencepiece_back(ids, splits, splits_type="int32", **changes):
     inputs = [feed(model(DECODER, **changes)), feed(ids, "int32"), feed(splits, splits_type)]
     return Node("TFText>FastSentencepieceDetokenize", inputs, outputs("string"))
+
+
+def test_sentencepiece_has_the_names_of_tflite_support_too():
+    there = sentencepiece(strings("ab a", "b"))
+    back = sentencepiece_back(*run(there))
+    for node, name in [(there, "TFSentencepieceTokenizeOp"), (back, "TFSentencepieceDetokenizeOp")]:
+        for got, want in zip(run(dataclasses.replace(node, op=name)), run(node), strict=True):
+            assert got.tolist() == want.tolist() != []
 
 
 def test_the_normalizer_maps_each_byte_back():

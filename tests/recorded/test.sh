@@ -25,7 +25,7 @@ conform() {
 # The small cases hardly reach a second thread, so they run once for each ISA.
 conform_at_isa() {
   local status=0
-  conform "$1" "$2" ops refusals custom_ops flex format || status=1
+  conform "$1" "$2" ops refusals custom_ops flex format more_ops || status=1
   # Whole models are slow under the sanitizers, where the kernel checker covers the lower ISAs.
   if ! $is_sanitized || [[ $1 == "$(isas | tail -n 1)" ]]; then conform "$1" 2 models || status=1; fi
   $is_sanitized || conform "$1" 1 models || status=1
@@ -58,7 +58,7 @@ count_allocations() {
 }
 
 fail_allocations() {
-  find "$shared"/{ops,flex,custom_ops,format} -name '*.tflite' -print0 |
+  find "$shared"/{ops,flex,custom_ops,format,more_ops} -name '*.tflite' -print0 |
     xargs -0 -P "${JOBS:-2}" -n 800 "$build/tests/c/test_exhaustion"
 }
 

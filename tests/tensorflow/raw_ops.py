@@ -56,7 +56,9 @@ class Maker:
         if dtype == "bool":
             return self.ints(0, 1, shape, dtype)
         if "int" in dtype:
-            return self.ints(max(int(low * 5), 0) if dtype[0] == "u" else int(low * 5), high * 5, shape, dtype)
+            return self.ints(
+                max(int(low * 5), 0) if dtype[0] == "u" else int(low * 5), high * 5, shape, dtype
+            )
         values = self.rng.uniform(low, high, shape)
         if "complex" in dtype:
             values = values + 1j * self.rng.uniform(low, high, shape)
@@ -92,7 +94,9 @@ def flex_node(name, arguments, attrs, operands=None):
     """An argument may also be a tf.DType, if `operands` gives the node's inputs."""
 
     def placeholder(value):
-        return tf.compat.v1.placeholder(*((value,) if isinstance(value, tf.DType) else specs.pop(0)))
+        return tf.compat.v1.placeholder(
+            *((value,) if isinstance(value, tf.DType) else specs.pop(0))
+        )
 
     flat = [x for value in arguments for x in (value if isinstance(value, tuple) else [value])]
     tensors = [tf.convert_to_tensor(x) for x in flat if not isinstance(x, tf.DType)]
@@ -103,9 +107,13 @@ def flex_node(name, arguments, attrs, operands=None):
     if operands is None:
         stores = next(turns) % 3 == 0
         is_fed = [isinstance(x, np.ndarray) and not stores for x in flat]
-        operands = [(feed if fed else constant)(as_array(x)) for x, fed in zip(flat, is_fed, strict=True)]
+        operands = [
+            (feed if fed else constant)(as_array(x)) for x, fed in zip(flat, is_fed, strict=True)
+        ]
     outputs = [Tensor(each.dtype.name) for each in made.outputs]
-    return Node(f"Flex{name}", operands, outputs, wrap_node_def(name, made.node_def.SerializeToString()))
+    return Node(
+        f"Flex{name}", operands, outputs, wrap_node_def(name, made.node_def.SerializeToString())
+    )
 
 
 def expect(name, *arguments, **attrs):

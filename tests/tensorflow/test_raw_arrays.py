@@ -1,17 +1,32 @@
 """Moving, picking and scattering elements against TensorFlow's kernels."""
 
 import numpy as np
-import pytest
-import tensorflow as tf
-from harness.native import RedpollError
-from raw_ops import COMPLEX, FLOATS, INDICES, INTEGERS, MOVED, SIGNED, WIDE, assert_alike, cases, check, check_refusal, compute, expect, flex_node
+from raw_ops import (
+    INDICES,
+    MOVED,
+    WIDE,
+    assert_alike,
+    cases,
+    check,
+    check_refusal,
+    compute,
+    expect,
+)
 
 
 @cases(dtype=MOVED)
 def test_shapes_and_copies(make, dtype):
     x = make.array(make.shape(1, 4, make.pick(0, 1, 1)), dtype)
     index, order = make.pick(*INDICES), make.rng.permutation(x.ndim)
-    for name in ("Identity", "Snapshot", "DeepCopy", "StopGradient", "PreventGradient", "Rank", "ZerosLike"):
+    for name in (
+        "Identity",
+        "Snapshot",
+        "DeepCopy",
+        "StopGradient",
+        "PreventGradient",
+        "Rank",
+        "ZerosLike",
+    ):
         if dtype != "string" or name not in ("Snapshot", "DeepCopy"):
             check(name, x)
     check("EnsureShape", x, shape=[None] * x.ndim)
@@ -85,7 +100,12 @@ def test_gathering_and_updating(make, dtype, index):
     check("GatherV2", x, make.ints(0, 2, [len(x), 2], index), x.ndim - 1, batch_dims=1)
     tuples = np.unique(make.ints(0, 2, [4, make.int(1, 2)], index), axis=0)
     check("GatherNd", x, tuples)
-    check("TensorScatterUpdate", x, tuples, make.array([len(tuples), *x.shape[tuples.shape[1] :]], dtype))
+    check(
+        "TensorScatterUpdate",
+        x,
+        tuples,
+        make.array([len(tuples), *x.shape[tuples.shape[1] :]], dtype),
+    )
     bounds = [np.array(v, index) for v in ([make.int(0, 2), -1], [3, 0], [2, -1])]
     masks = {"shrink_axis_mask": make.int(0, 1), "end_mask": make.pick(0, 2)}
     (part,) = expect("StridedSlice", x, *bounds, **masks)
@@ -101,13 +121,18 @@ def test_gathering_and_updating(make, dtype, index):
 
 @cases(dtype=[*WIDE, "float16", *INDICES, "uint8"], index=INDICES)
 def test_scattering(make, dtype, index):
-    x, tuples = make.array(make.shape(2, 4, 3), dtype), make.ints(0, 2, [2, 3, make.int(1, 2)], index)
+    x, tuples = (
+        make.array(make.shape(2, 4, 3), dtype),
+        make.ints(0, 2, [2, 3, make.int(1, 2)], index),
+    )
     updates = make.array([2, 3, *x.shape[tuples.shape[2] :]], dtype)
     for name in ("TensorScatterAdd", "TensorScatterSub", "TensorScatterMin", "TensorScatterMax"):
         check(name, x, tuples, updates)
     check("ScatterNd", tuples, updates, np.array(x.shape, index))
     for name in ("InplaceUpdate", "InplaceAdd", "InplaceSub") if dtype != "uint8" else ():
-        assert_alike(compute(name, x, [2, -3], x[:2]), expect(name, x.copy(), [2, -3], x[:2].copy()))
+        assert_alike(
+            compute(name, x, [2, -3], x[:2]), expect(name, x.copy(), [2, -3], x[:2].copy())
+        )
     (part,) = expect("StridedSlice", x, [1, 0], [3, 3], [1, 2])
     check("StridedSliceGrad", list(x.shape), [1, 0], [3, 3], [1, 2], part)
     paddings = make.ints(0, 1, [x.ndim, 2])
@@ -154,7 +179,14 @@ def test_diagonals(make, dtype):
         (band,) = expect(get, x, k, fill, **attrs)
         check(get, x, k, fill, **attrs)
         check(put, x, band + 1, k, **attrs)
-        check(new, band, k, *make.pick((rows, columns), (-1, -1), (rows, -1), (-1, columns)), fill, **attrs)
+        check(
+            new,
+            band,
+            k,
+            *make.pick((rows, columns), (-1, -1), (rows, -1), (-1, columns)),
+            fill,
+            **attrs,
+        )
 
 
 @cases(dtype=[*WIDE, *INDICES], index=INDICES)
@@ -163,7 +195,12 @@ def test_segments(make, dtype, index):
     ids = np.sort(make.ints(0, 5, len(x), index))
     for name in ("SegmentSum", "SegmentProd", "SegmentMax", "SegmentMin", "SegmentMean"):
         check(name, x, ids)
-    for name in ("UnsortedSegmentSum", "UnsortedSegmentProd", "UnsortedSegmentMax", "UnsortedSegmentMin"):
+    for name in (
+        "UnsortedSegmentSum",
+        "UnsortedSegmentProd",
+        "UnsortedSegmentMax",
+        "UnsortedSegmentMin",
+    ):
         check(name, x, make.ints(-1, 3, x.shape[: make.int(1, 2)], index), 5)
     picks = make.ints(0, 3, len(x), index)
     for names in [
@@ -188,12 +225,25 @@ def test_sparse_tensors(make, dtype):
     check("SparseToDense", indices, shape, values, fill)
     check("SparseReshape", indices, shape, np.array(make.pick([-1], [shape[-1], 1, -1])))
     check("SparseReorder", indices[mixed], values, shape)
-    check("SparseSlice", indices, values, shape, *(make.ints(0, 3, len(shape), "i8") for _ in range(2)))
+    check(
+        "SparseSlice",
+        indices,
+        values,
+        shape,
+        *(make.ints(0, 3, len(shape), "i8") for _ in range(2)),
+    )
     check("SparseFillEmptyRows", indices[mixed], values, shape, fill)
     if dtype != "string":
         _, filled, _, reverse = expect("SparseFillEmptyRows", indices, values, shape, fill)
         check("SparseFillEmptyRowsGrad", reverse, filled)
-        check("SparseReduceSum", indices, values, shape, make.pick([0], [-1], [0, 1]), keep_dims=make.flag())
+        check(
+            "SparseReduceSum",
+            indices,
+            values,
+            shape,
+            make.pick([0], [-1], [0, 1]),
+            keep_dims=make.flag(),
+        )
     inner = np.sort([0, len(values), *make.ints(0, len(values), 3)])
     splits = make.pick((inner,), (np.array([0, 1, 1, 4]), inner))
     check("RaggedTensorToSparse", splits, make.pick(values, np.stack([values, values], 1)))
@@ -203,7 +253,13 @@ def test_sparse_tensors(make, dtype):
 def test_sparse_products(make, dtype):
     (m, k, n), a, b = make.shape(3, 3, 1, 6), make.flag(), make.flag()
     dense = make.array([n, k] if b else [k, n], dtype)
-    check("SparseTensorDenseMatMul", *sparse(make, [k, m] if a else [m, k], dtype), dense, adjoint_a=a, adjoint_b=b)
+    check(
+        "SparseTensorDenseMatMul",
+        *sparse(make, [k, m] if a else [m, k], dtype),
+        dense,
+        adjoint_a=a,
+        adjoint_b=b,
+    )
 
 
 def test_wrong_indices_are_refused():
@@ -213,4 +269,10 @@ def test_wrong_indices_are_refused():
     check_refusal("DynamicPartition", x, [0, -1, 1], num_partitions=2, match="negative")
     check_refusal("TensorScatterAdd", x, [[3]], x[:1], match="3")
     check_refusal("MatrixDiagPartV3", x, 2, np.float32(0), match="k is outside")
-    check_refusal("SparseReshape", np.zeros([1, 2], "i8"), np.array([3, 2]), np.array([4, -1]), match="as many")
+    check_refusal(
+        "SparseReshape",
+        np.zeros([1, 2], "i8"),
+        np.array([3, 2]),
+        np.array([4, -1]),
+        match="as many",
+    )

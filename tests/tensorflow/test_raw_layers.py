@@ -1,10 +1,16 @@
 """Layers, their gradients and operators on images against TensorFlow's kernels."""
 
 import numpy as np
-import pytest
-import tensorflow as tf
-from harness.native import RedpollError
-from raw_ops import COMPLEX, FLOATS, INDICES, INTEGERS, MOVED, SIGNED, WIDE, assert_alike, cases, check, check_refusal, compute, expect, flex_node
+from raw_ops import (
+    INDICES,
+    WIDE,
+    assert_alike,
+    cases,
+    check,
+    check_refusal,
+    compute,
+    expect,
+)
 
 
 def first(x):
@@ -21,12 +27,18 @@ def check_both_formats(name, arguments, images, attrs, gives_image=True):
             return [value[0], value[-1], *value[1:-1]]
         return first(value)
 
-    changed = {key: moved(v) if key in ("strides", "dilations", "ksize") else v for key, v in attrs.items()}
+    changed = {
+        key: moved(v) if key in ("strides", "dilations", "ksize") else v for key, v in attrs.items()
+    }
     if pads := attrs.get("explicit_paddings"):
         changed["explicit_paddings"] = [0, 0, *pads[:6]]
     changed["data_format"] = "NCDHW" if "3D" in name else "NCHW"
     others = [moved(value) if i in images else value for i, value in enumerate(arguments)]
-    assert_alike(compute(name, *others, **changed), [first(want[0]) if gives_image else want[0], *want[1:]], 4)
+    assert_alike(
+        compute(name, *others, **changed),
+        [first(want[0]) if gives_image else want[0], *want[1:]],
+        4,
+    )
 
 
 def windows(make, axes, paddings):
@@ -43,7 +55,11 @@ def pictures(make, axes, channels, dtype="float32"):
 
 CONVOLUTIONS = [
     ("Conv2D", "Conv2DBackpropInput", "Conv2DBackpropFilter"),
-    ("DepthwiseConv2dNative", "DepthwiseConv2dNativeBackpropInput", "DepthwiseConv2dNativeBackpropFilter"),
+    (
+        "DepthwiseConv2dNative",
+        "DepthwiseConv2dNativeBackpropInput",
+        "DepthwiseConv2dNativeBackpropFilter",
+    ),
     ("Conv3D", "Conv3DBackpropInputV2", "Conv3DBackpropFilterV2"),
 ]
 
@@ -90,15 +106,33 @@ def test_a_dilated_filter_is_one_with_zeros_between_its_taps(make, names):
 @cases(dtype=["float32", "float16"])
 def test_grouped_and_half_convolutions(make, dtype):
     attrs = windows(make, 2, ["SAME", "VALID"])
-    check("Conv2D", pictures(make, 2, 6, dtype), make.array([2, 3, make.pick(2, 3, 6), 12], dtype), **attrs, error=4)
+    check(
+        "Conv2D",
+        pictures(make, 2, 6, dtype),
+        make.array([2, 3, make.pick(2, 3, 6), 12], dtype),
+        **attrs,
+        error=4,
+    )
 
 
-@cases(rounds=16, names=[("MaxPool", "MaxPoolGrad"), ("AvgPool", "AvgPoolGrad"), ("MaxPool3D", "MaxPool3DGrad"), ("AvgPool3D", "AvgPool3DGrad")])
+@cases(
+    rounds=16,
+    names=[
+        ("MaxPool", "MaxPoolGrad"),
+        ("AvgPool", "AvgPoolGrad"),
+        ("MaxPool3D", "MaxPool3DGrad"),
+        ("AvgPool3D", "AvgPool3DGrad"),
+    ],
+)
 def test_pools_and_their_gradients(make, names):
     forward, backward = names
     axes = 2 + ("3D" in forward)
     attrs = windows(make, axes, ["SAME", "VALID", "EXPLICIT"][: 2 + (forward == "MaxPool")])
-    attrs["ksize"] = [1, *(max(make.int(2, 3), step * (axes == 3)) for step in attrs["strides"][1:-1]), 1]
+    attrs["ksize"] = [
+        1,
+        *(max(make.int(2, 3), step * (axes == 3)) for step in attrs["strides"][1:-1]),
+        1,
+    ]
     x = pictures(make, axes, make.int(1, 10))
     if forward == "MaxPool":
         x = np.round(x)
@@ -116,7 +150,13 @@ def test_pools_and_their_gradients(make, names):
 @cases(rounds=12)
 def test_morphology_and_local_response(make):
     x, attrs = pictures(make, 2, 3), windows(make, 2, ["SAME", "VALID"])
-    check("Dilation2D", x, make.array([*make.shape(2, 2, 1, 3), 3]), rates=[1, *make.shape(2, 2, 1, 2), 1], **attrs)
+    check(
+        "Dilation2D",
+        x,
+        make.array([*make.shape(2, 2, 1, 3), 3]),
+        rates=[1, *make.shape(2, 2, 1, 2), 1],
+        **attrs,
+    )
     check("LRN", x, depth_radius=make.int(0, 3), bias=2.0, alpha=0.3, beta=make.pick(0.5, 0.75))
 
 
@@ -128,10 +168,16 @@ def test_biases(make, dtype):
     check_both_formats("BiasAddGrad", [x], [0], {}, gives_image=False)
     check("BiasAddV1", x, bias)
     other = make.broadcasting(x.shape)
-    check("BroadcastGradientArgs", np.array(x.shape, "i4"), np.array(make.pick(other, x.shape), "i4"))
+    check(
+        "BroadcastGradientArgs", np.array(x.shape, "i4"), np.array(make.pick(other, x.shape), "i4")
+    )
 
 
-NORMS = [("FusedBatchNorm", "FusedBatchNormGrad"), ("FusedBatchNormV2", "FusedBatchNormGradV2"), ("FusedBatchNormV3", "FusedBatchNormGradV3")]
+NORMS = [
+    ("FusedBatchNorm", "FusedBatchNormGrad"),
+    ("FusedBatchNormV2", "FusedBatchNormGradV2"),
+    ("FusedBatchNormV3", "FusedBatchNormGradV3"),
+]
 
 
 @cases(names=NORMS, is_training=[False, True])
@@ -152,7 +198,21 @@ def test_batch_norms_and_their_gradients(make, names, is_training):
     assert_alike(gradients[:3], expect(names[1], dy, x, scale, *theirs, **attrs)[:3], 4)
 
 
-GRADIENTS = ["ReluGrad", "Relu6Grad", "LeakyReluGrad", "EluGrad", "SeluGrad", "SoftplusGrad", "SoftsignGrad", "SigmoidGrad", "TanhGrad", "SqrtGrad", "RsqrtGrad", "ReciprocalGrad", "InvGrad"]
+GRADIENTS = [
+    "ReluGrad",
+    "Relu6Grad",
+    "LeakyReluGrad",
+    "EluGrad",
+    "SeluGrad",
+    "SoftplusGrad",
+    "SoftsignGrad",
+    "SigmoidGrad",
+    "TanhGrad",
+    "SqrtGrad",
+    "RsqrtGrad",
+    "ReciprocalGrad",
+    "InvGrad",
+]
 
 
 @cases(rounds=2, name=GRADIENTS, dtype=[*WIDE, "float16"])
@@ -168,8 +228,16 @@ def test_softmax_and_its_losses(make, dtype):
     logits = make.array(make.shape(2, 2, 1, 12), dtype, -9, 9)
     check("Softmax", logits)
     check("LogSoftmax", logits)
-    check("SoftmaxCrossEntropyWithLogits", logits, expect("Softmax", make.array(logits.shape, dtype))[0])
-    check("SparseSoftmaxCrossEntropyWithLogits", logits, make.ints(0, logits.shape[1] - 1, len(logits), make.pick(*INDICES)))
+    check(
+        "SoftmaxCrossEntropyWithLogits",
+        logits,
+        expect("Softmax", make.array(logits.shape, dtype))[0],
+    )
+    check(
+        "SparseSoftmaxCrossEntropyWithLogits",
+        logits,
+        make.ints(0, logits.shape[1] - 1, len(logits), make.pick(*INDICES)),
+    )
 
 
 @cases(rounds=10)
@@ -179,6 +247,10 @@ def test_fake_quantisation(make):
     check("FakeQuantWithMinMaxArgs", x, min=low[0], max=high[0], **attrs)
     check("FakeQuantWithMinMaxVars", x, low[0], high[0], **attrs)
     check("FakeQuantWithMinMaxVarsPerChannel", x, low, high, **attrs)
+    dy = make.array(x.shape, low=0)
+    check("FakeQuantWithMinMaxArgsGradient", dy, x, min=low[0], max=high[0], **attrs)
+    check("FakeQuantWithMinMaxVarsGradient", dy, x, low[0], high[0], **attrs)
+    check("FakeQuantWithMinMaxVarsPerChannelGradient", dy, x, low, high, **attrs)
 
 
 @cases(rounds=12)
@@ -195,7 +267,9 @@ def test_resizing_and_its_gradients(make):
 @cases(mode=["CONSTANT", "REFLECT", "WRAP", "NEAREST"], interpolation=["NEAREST", "BILINEAR"])
 def test_projective_transforms(make, mode, interpolation):
     x = pictures(make, 2, 2, make.pick(*WIDE, "uint8") if interpolation == "NEAREST" else "float32")
-    terms = make.array([make.pick(1, len(x)), 8]) * np.array([0.5, 0.5, 6, 0.5, 0.5, 6, 0.003, 0.003], "f4")
+    terms = make.array([make.pick(1, len(x)), 8]) * np.array(
+        [0.5, 0.5, 6, 0.5, 0.5, 6, 0.003, 0.003], "f4"
+    )
     attrs = {"interpolation": interpolation, "fill_mode": mode, "error": 10}
     check("ImageProjectiveTransformV2", x, terms, [6, 7], **attrs)
     check("ImageProjectiveTransformV3", x, terms, make.ints(1, 9, 2), np.array(3.5, "f4"), **attrs)
@@ -216,7 +290,10 @@ def test_colours(make):
 @cases(rounds=12)
 def test_suppression(make):
     corners = make.ints(0, 3, [20, 2], "f4")
-    boxes, scores = np.hstack([corners, corners + make.ints(1, 2, [20, 2], "f4")]), make.array([20], high=1, low=0)
+    boxes, scores = (
+        np.hstack([corners, corners + make.ints(1, 2, [20, 2], "f4")]),
+        make.array([20], high=1, low=0),
+    )
     most, overlap, least = make.int(0, 25), make.pick(0.0, 0.25, 0.5), 0.2
     pads = {"pad_to_max_output_size": make.flag()}
     check("NonMaxSuppression", boxes, scores, most, iou_threshold=overlap)
@@ -229,6 +306,22 @@ def test_suppression(make):
 def test_windows_that_do_not_fit_are_refused():
     x, weights, same = np.ones([1, 4, 4, 1], "f4"), np.ones([2, 2, 1, 1], "f4"), {"padding": "SAME"}
     check_refusal("Conv2D", x, weights, strides=[2, 1, 1, 1], match="only spatial axes", **same)
-    check_refusal("Conv2DBackpropFilter", x, [2, 2, 1, 1], x, strides=[1, 2, 2, 1], match="size of the output", **same)
-    check_refusal("AvgPoolGrad", [1, 4, 4, 1], x, ksize=[1, 2, 2, 1], strides=[1, 2, 2, 1], match="pooling gives", **same)
+    check_refusal(
+        "Conv2DBackpropFilter",
+        x,
+        [2, 2, 1, 1],
+        x,
+        strides=[1, 2, 2, 1],
+        match="size of the output",
+        **same,
+    )
+    check_refusal(
+        "AvgPoolGrad",
+        [1, 4, 4, 1],
+        x,
+        ksize=[1, 2, 2, 1],
+        strides=[1, 2, 2, 1],
+        match="pooling gives",
+        **same,
+    )
     check_refusal("RGBToHSV", x, match="3 channels")

@@ -1,10 +1,20 @@
 """Arithmetic, reductions, linear algebra and transforms against TensorFlow's kernels."""
 
 import numpy as np
-import pytest
-import tensorflow as tf
-from harness.native import RedpollError
-from raw_ops import COMPLEX, FLOATS, INDICES, INTEGERS, MOVED, SIGNED, WIDE, assert_alike, cases, check, check_refusal, compute, expect, flex_node
+from raw_ops import (
+    COMPLEX,
+    FLOATS,
+    INDICES,
+    INTEGERS,
+    SIGNED,
+    WIDE,
+    assert_alike,
+    cases,
+    check,
+    check_refusal,
+    compute,
+    expect,
+)
 
 REALS = FLOATS + INTEGERS
 NUMBERS = REALS + COMPLEX
@@ -43,7 +53,15 @@ def test_binary_operators(make, case):
     check(name, x, y, **({"Tout": f"complex{x.itemsize * 16}"} if name == "Complex" else {}))
 
 
-@cases(case=pairs([(["DivNoNan", "MulNoNan", "Xdivy", "Xlogy", "Pow"], WIDE + COMPLEX), (["Xlog1py"], WIDE), (["Pow"], INDICES)]))
+@cases(
+    case=pairs(
+        [
+            (["DivNoNan", "MulNoNan", "Xdivy", "Xlogy", "Pow"], WIDE + COMPLEX),
+            (["Xlog1py"], WIDE),
+            (["Pow"], INDICES),
+        ]
+    )
+)
 def test_operators_with_a_case_for_zero(make, case):
     name, dtype = case
     x, y = (make.array([40], dtype, 0, 1) * make.ints(0, 1, 40, dtype) for _ in range(2))
@@ -109,7 +127,12 @@ def test_operators_of_three_and_more(make, dtype):
 
 @cases(name=["Sum", "Mean", "Prod", "Max", "Min", "Any", "All"], rounds=30)
 def test_reductions(make, name):
-    dtypes = [*WIDE, "float16", *INDICES, *(COMPLEX if name in ("Sum", "Mean") else ["uint8", "uint16"])]
+    dtypes = [
+        *WIDE,
+        "float16",
+        *INDICES,
+        *(COMPLEX if name in ("Sum", "Mean") else ["uint8", "uint16"]),
+    ]
     dtype = "bool" if name[0] == "A" else make.pick(*dtypes)
     x = make.array(make.shape(1, 3, 0 if dtype in WIDE and make.flag() else 1, 3), dtype, -1, 1)
     axes = make.rng.permutation(x.ndim)[: make.int(0, x.ndim)] - make.pick(0, x.ndim)
@@ -150,10 +173,18 @@ def test_einsum(make, dtype):
         dims = [lengths[label] for label in labels]
         terms.append("".join(labels[:at]) + "..." * (hidden is not None) + "".join(labels[at:]))
         arrays.append(make.array(dims[:at] + (hidden or []) + dims[at:], dtype))
-    kept = [label for label in make.rng.permutation(list(lengths)) if label in "".join(terms) and make.flag()]
+    kept = [
+        label
+        for label in make.rng.permutation(list(lengths))
+        if label in "".join(terms) and make.flag()
+    ]
     kept.insert(make.int(0, len(kept)), "..." * ("." in "".join(terms)))
     equation = f"{','.join(terms)}->{''.join(kept)}"
-    assert_alike(compute("Einsum", tuple(arrays), equation=equation), [np.asarray(np.einsum(equation, *arrays))], 4)
+    assert_alike(
+        compute("Einsum", tuple(arrays), equation=equation),
+        [np.asarray(np.einsum(equation, *arrays))],
+        4,
+    )
     if all(lengths.values()):
         check("Einsum", tuple(arrays), equation=equation, error=4)
 
@@ -171,7 +202,12 @@ def test_linear_algebra(make, dtype):
     sides = make.array([*make.broadcasting(batch), n, 3], dtype)
     check("MatrixTriangularSolve", a, sides, lower=make.flag(), adjoint=make.flag())
     check("Cholesky", a @ a.swapaxes(-1, -2))
-    check("Qr", make.array([*batch, *make.shape(2, 2, 1, 6)], dtype), full_matrices=make.flag(), error=20)
+    check(
+        "Qr",
+        make.array([*batch, *make.shape(2, 2, 1, 6)], dtype),
+        full_matrices=make.flag(),
+        error=20,
+    )
 
 
 def test_matrices_without_an_answer():
@@ -189,21 +225,39 @@ def test_matrices_without_an_answer():
 @cases(suffix=["", "2D", "3D"], dtype=COMPLEX, rounds=10)
 def test_fourier_transforms(make, suffix, dtype):
     rank = int(suffix[:1] or 1)
-    names = {"": ["FFT", "IFFT", "RFFT", "IRFFT"], "2D": ["FFT2D", "IFFT2D", "RFFT2D", "IRFFT2D"], "3D": ["FFT3D", "IFFT3D", "RFFT3D", "IRFFT3D"]}[suffix]
+    names = {
+        "": ["FFT", "IFFT", "RFFT", "IRFFT"],
+        "2D": ["FFT2D", "IFFT2D", "RFFT2D", "IRFFT2D"],
+        "3D": ["FFT3D", "IFFT3D", "RFFT3D", "IRFFT3D"],
+    }[suffix]
     lengths = [make.pick(1, 2, 3, 4, 7, 8, 12, 16, 30) for _ in range(rank)]
     z = make.array(make.shape(0, 1) + lengths, dtype)
     check(names[0], z)
     check(names[1], z)
     cropped = [make.int(max(n - 2, 1), n) for n in lengths]
     check(names[2], z.real.copy(), cropped, Tcomplex=dtype)
-    check(names[3], expect(names[2], z.real.copy(), lengths, Tcomplex=dtype)[0], lengths, Treal=z.real.dtype)
+    check(
+        names[3],
+        expect(names[2], z.real.copy(), lengths, Tcomplex=dtype)[0],
+        lengths,
+        Treal=z.real.dtype,
+    )
 
 
 @cases(rounds=40)
 def test_ctc_decoders(make):
     steps, batch, classes = make.int(1, 12), make.int(1, 3), make.int(2, 6)
-    logits, lengths = make.array([steps, batch, classes], make.pick(*WIDE)), make.ints(0, steps, batch)
-    check("CTCGreedyDecoder", logits, lengths, merge_repeated=make.flag(), blank_index=make.int(-classes, classes - 1))
+    logits, lengths = (
+        make.array([steps, batch, classes], make.pick(*WIDE)),
+        make.ints(0, steps, batch),
+    )
+    check(
+        "CTCGreedyDecoder",
+        logits,
+        lengths,
+        merge_repeated=make.flag(),
+        blank_index=make.int(-classes, classes - 1),
+    )
     width = make.pick(1, 2, 5, 100)
     attrs = {"beam_width": width, "top_paths": min(width, 2), "merge_repeated": make.flag()}
     # TensorFlow adds chances in float32 whatever the type.

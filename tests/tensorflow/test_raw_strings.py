@@ -3,11 +3,39 @@
 import numpy as np
 import pytest
 import tensorflow as tf
-from harness.native import RedpollError
-from raw_ops import COMPLEX, FLOATS, INDICES, INTEGERS, MOVED, SIGNED, WIDE, assert_alike, cases, check, check_refusal, compute, expect, flex_node
+from raw_ops import (
+    INDICES,
+    WIDE,
+    assert_alike,
+    cases,
+    check,
+    check_refusal,
+    compute,
+    expect,
+)
 
-
-PIECES = ["a", "b", "B", "ab", " ", "\n", "\t", "1", "42", "_", ".", "-", "é", "É", "ß", "Σ", "ς", "中", "😀", "\0"]
+PIECES = [
+    "a",
+    "b",
+    "B",
+    "ab",
+    " ",
+    "\n",
+    "\t",
+    "1",
+    "42",
+    "_",
+    ".",
+    "-",
+    "é",
+    "É",
+    "ß",
+    "Σ",
+    "ς",
+    "中",
+    "😀",
+    "\0",
+]
 ILL_FORMED = [b"\xff", b"\xc3", b"\xe4\xb8", b"\xed\xa0\x80", b"\xf4\x90\x80\x80", b"\xe0\x80\x80"]
 
 
@@ -34,13 +62,34 @@ def test_lengths_and_parts(make, unit):
     check("StringStrip", x)
     shortest, index = int(expect("StringLength", x, unit=unit)[0].min()), make.pick(*INDICES)
     shape = make.pick([], x.shape, x.shape[-1:])
-    check("Substr", x, make.ints(-shortest, shortest, shape, index), make.ints(-1 * (unit == "BYTE"), 5, shape, index), unit=unit)
+    check(
+        "Substr",
+        x,
+        make.ints(-shortest, shortest, shape, index),
+        make.ints(-1 * (unit == "BYTE"), 5, shape, index),
+        unit=unit,
+    )
     check_refusal("Substr", x, 99, 1, unit=unit, match="position 99 is outside")
 
 
 @pytest.mark.parametrize("dtype", [*WIDE, *INDICES, "uint32", "uint64"])
 def test_numbers_from_text(dtype):
-    words = ["0", "-7", "+7", " 12\n", "1.5", "1e3", ".5", "5.", "-inf", "NaN", "1e99", "0x1F", "007", ""]
+    words = [
+        "0",
+        "-7",
+        "+7",
+        " 12\n",
+        "1.5",
+        "1e3",
+        ".5",
+        "5.",
+        "-inf",
+        "NaN",
+        "1e99",
+        "0x1F",
+        "007",
+        "",
+    ]
     words += ["1 2", "1,5", "one", "-", "2147483648", "4294967296", "9223372036854775808", "1" * 21]
     for word in words:
         try:
@@ -67,10 +116,17 @@ def test_base_64_and_hashes(make):
     check("EncodeBase64", x, pad=pads)
     check("DecodeBase64", expect("EncodeBase64", x, pad=pads)[0])
     check_refusal("DecodeBase64", "a+b/", match="no digit")
-    check("StringToHashBucketStrong", x, num_buckets=make.pick(7, 2**62), key=make.ints(-(2**62), 2**62, 2, "i8").tolist())
+    check(
+        "StringToHashBucketStrong",
+        x,
+        num_buckets=make.pick(7, 2**62),
+        key=make.ints(-(2**62), 2**62, 2, "i8").tolist(),
+    )
 
 
-@cases(rounds=10, encoding=["UTF-8", "UTF-16-BE", "UTF-32-BE"], errors=["replace", "ignore", "strict"])
+@cases(
+    rounds=10, encoding=["UTF-8", "UTF-16-BE", "UTF-32-BE"], errors=["replace", "ignore", "strict"]
+)
 def test_code_points(make, encoding, errors):
     attrs = {"errors": errors, "replacement_char": make.pick(0xFFFD, 63)}
     odd = [-1, 0xD800, 0xFFFE, 0xFDD0, 0x110000] * (errors != "strict")
@@ -80,10 +136,16 @@ def test_code_points(make, encoding, errors):
     (x,) = expect("UnicodeEncode", values, splits, output_encoding=encoding, **attrs)
     if encoding == "UTF-8":
         x = texts(make, make.shape(), is_valid=errors == "strict")
-    attrs |= {"input_encoding": encoding, "replace_control_characters": make.flag(), "Tsplits": splits.dtype}
+    attrs |= {
+        "input_encoding": encoding,
+        "replace_control_characters": make.flag(),
+        "Tsplits": splits.dtype,
+    }
     check("UnicodeDecode", x, **attrs)
     check("UnicodeDecodeWithOffsets", x, **attrs)
-    check_refusal("UnicodeDecode", b"\xff", input_encoding="UTF-8", errors="strict", match="ill-formed")
+    check_refusal(
+        "UnicodeDecode", b"\xff", input_encoding="UTF-8", errors="strict", match="ill-formed"
+    )
 
 
 @cases(rounds=20)
@@ -91,7 +153,9 @@ def test_crosses(make):
     rows, kinds = make.int(1, 4), ["string", "int64"]
     indices = tuple(np.argwhere(make.rng.random([rows, 3]) < 0.6) for _ in range(make.int(0, 2)))
     values = tuple(make.array([len(each)], make.pick(*kinds)) for each in indices)
-    dense = tuple(make.array([rows, make.int(1, 2)], make.pick(*kinds)) for _ in range(make.int(1, 2)))
+    dense = tuple(
+        make.array([rows, make.int(1, 2)], make.pick(*kinds)) for _ in range(make.int(1, 2))
+    )
     columns = indices, values, (np.array([rows, 3]),) * len(indices), dense
     attrs = {"num_buckets": make.pick(0, 100), "hash_key": 956888297470, "internal_type": "string"}
     if any(each.dtype != object for each in values + dense):
@@ -102,14 +166,59 @@ def test_crosses(make):
 
 
 ATOMS = [
-    *("a", "b", "B", " ", "1", "é", "σ", "中", ".", "^", "$", r"\.", r"\n", r"\x41", r"\x{e9}", r"\101"),
+    *(
+        "a",
+        "b",
+        "B",
+        " ",
+        "1",
+        "é",
+        "σ",
+        "中",
+        ".",
+        "^",
+        "$",
+        r"\.",
+        r"\n",
+        r"\x41",
+        r"\x{e9}",
+        r"\101",
+    ),
     *(r"\d", r"\D", r"\s", r"\S", r"\w", r"\W", r"\b", r"\A", r"\z", r"\Qa.\E", "{", "}", "]"),
-    *("[ab]", "[^a]", "[a-c1-3]", "[]a]", "[a-]", r"[^\w\s]", "[[:upper:]]", "[[:^alpha:]_]", "[à-ÿ]"),
+    *(
+        "[ab]",
+        "[^a]",
+        "[a-c1-3]",
+        "[]a]",
+        "[a-]",
+        r"[^\w\s]",
+        "[[:upper:]]",
+        "[[:^alpha:]_]",
+        "[à-ÿ]",
+    ),
     *(r"\pL", r"\PL", r"\p{Lu}", r"\p{^Nd}", r"\p{Greek}", r"[\p{Han}\d]", r"\p{Any}", r"\pS"),
 ]
 REPEATS = [*[""] * 8, "*", "+", "?", "*?", "+?", "??", "{2}", "{1,}", "{0,2}", "{1,3}?", "{0}"]
 OPENERS = ["(", "(", "(?:", "(?i:", "(?s:", "(?m:", "(?U:", "(?i)(?-s:"]
-FAULTS = ["(", ")", "[", "*", "a**", r"\1", r"\y", "(?=a)", "(?<!a)", "a{2,1}", "a{1001}", "[b-a]", r"\p{Lx}", "\\", "(?-)", "[[:odd:]]", r"\x{110000}"]
+FAULTS = [
+    "(",
+    ")",
+    "[",
+    "*",
+    "a**",
+    r"\1",
+    r"\y",
+    "(?=a)",
+    "(?<!a)",
+    "a{2,1}",
+    "a{1001}",
+    "[b-a]",
+    r"\p{Lx}",
+    "\\",
+    "(?-)",
+    "[[:odd:]]",
+    r"\x{110000}",
+]
 
 
 def pattern(make, depth=2):
@@ -119,7 +228,8 @@ def pattern(make, depth=2):
         return make.pick(*ATOMS)
 
     return "|".join(
-        "".join(atom() + make.pick(*REPEATS) for _ in range(make.int(0, 3))) for _ in range(make.pick(1, 1, 2, 3))
+        "".join(atom() + make.pick(*REPEATS) for _ in range(make.int(0, 3)))
+        for _ in range(make.pick(1, 1, 2, 3))
     )
 
 

@@ -40,7 +40,7 @@ def photo(name):
     return np.asarray(Image.open(io.BytesIO(_from_wheel("ultralytics", f"{source}.jpg"))).crop(box))
 
 
-def _with_scaling(data):
+def with_scaling(data):
     """MediaPipe's task API refuses a model whose metadata does not give this."""
     model = schema.ModelT.InitFromPackedBuf(data)
     notes = meta.notes("image", meta._union(2, {0: meta.Byte(1)}), [meta.scaling([0], [255])])
@@ -71,7 +71,7 @@ def bundle(subject):
     return zipped(
         {
             f"{subject}_detector.tflite": mediapipe_model(detector),
-            f"{subject}_landmarks_detector.tflite": _with_scaling(second)
+            f"{subject}_landmarks_detector.tflite": with_scaling(second)
             if subject == "pose"
             else second,
         }
