@@ -13,9 +13,9 @@ CATEGORIES = (
 )
 END = 0x110000
 TEMPLATE = """\
-/* The general categories and scripts of Unicode, written by tools/property_tables.py. An entry starts
- * a run that lasts until the next. It is the first code point, and then a byte that counts the names
- * from 1, or is 0 for none. */
+/* The general categories and scripts of Unicode, written by tools/property_tables.py. An entry
+ * starts a run that lasts until the next. It is the first code point, and then a byte that counts
+ * the names from 1, or is 0 for none. */
 #ifndef RP_OPS_STRINGS_PROPERTY_TABLES_H
 #define RP_OPS_STRINGS_PROPERTY_TABLES_H
 

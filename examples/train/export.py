@@ -1,5 +1,5 @@
-"""Writes digits_trainable.tflite beside this file: the demo's digit reader in float32, with signatures
-that train it, save it and restore it. It needs TensorFlow; fine_tune.py does not.
+"""Writes digits_trainable.tflite beside this file: the demo's digit reader in float32, with
+signatures that train it, save it and restore it. Only this script needs TensorFlow.
 """
 
 from pathlib import Path
@@ -30,7 +30,7 @@ def trained_weights() -> dict[str, NDArray[np.float32]]:
     def real(number: int) -> NDArray[np.float32]:
         stored, scaling = interpreter.get_tensor(number), details[number]["quantization_parameters"]
         along = np.moveaxis(stored, scaling["quantized_dimension"], -1) * scaling["scales"]
-        return np.moveaxis(along, -1, scaling["quantized_dimension"]).astype(np.float32)
+        return np.asarray(np.moveaxis(along, -1, scaling["quantized_dimension"]), np.float32)
 
     nodes = [node for node in interpreter._get_ops_details() if len(node["inputs"]) == 3]
     weights = {}

@@ -252,7 +252,7 @@ class Model:
 
     @locked
     def set_variables(self, values: Mapping[str, object], /) -> None:
-        """Gives variables, by name, values of their own types and shapes. A wrong one changes none."""
+        """Assigns to variables by name. If a name, type or shape is wrong, none is changed."""
         tensors, encoded = self._interpreter.variables(), {}
         for name, value in values.items():
             if name not in tensors:

@@ -1,4 +1,4 @@
-"""Checkpoints and variables as an application meets them. tests/tensorflow has TensorFlow's side."""
+"""Checkpoints and variables as an application meets them."""
 
 import pickle
 import re

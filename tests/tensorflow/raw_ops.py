@@ -66,7 +66,7 @@ class Maker:
 
 
 def cases(rounds=6, **choices):
-    """Runs a test for each combination of the choices, with a new seed in each of several rounds."""
+    """Runs a test for each combination of the choices, in several rounds with new seeds."""
 
     def decorate(test):
         def repeated(**chosen):

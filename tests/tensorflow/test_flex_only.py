@@ -54,7 +54,8 @@ def allow_list():
         _fields_ = (("data", ctypes.c_char_p), ("size", ctypes.c_size_t))
 
     library = ctypes.CDLL(str(Path(tf.__file__).with_name("libtensorflow_cc.so.2")))
-    is_allowed = library._ZN6tflite4flex19IsAllowlistedFlexOpERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE
+    string = "NSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE"
+    is_allowed = library[f"_ZN6tflite4flex19IsAllowlistedFlexOpERK{string}"]
     is_allowed.restype = ctypes.c_bool
     names = filter(op_def_registry.get, dir(tf.raw_ops))
     return {name for name in names if is_allowed(ctypes.byref(String(name.encode(), len(name))))}

@@ -115,7 +115,8 @@ def test_noise_reduction(make, clamping):
         "SignalFilterBankSpectralSubtraction", [integers(make, 9, "uint32", 22)], [], outputs * 2,
         smoothing=even, one_minus_smoothing=16384 - even, alternate_smoothing=odd,
         alternate_one_minus_smoothing=16384 - odd, min_signal_remaining=make.int(0, 999),
-        smoothing_bits=make.int(0, 10), spectral_subtraction_bits=14, num_channels=9, clamping=clamping,
+        smoothing_bits=make.int(0, 10), spectral_subtraction_bits=14, num_channels=9,
+        clamping=clamping,
     )  # fmt: skip
 
 
@@ -153,8 +154,9 @@ def test_delay_and_framer(make):
 @cases()
 def test_stacker(make):
     channels, left, right = make.int(1, 5), make.int(0, 3), make.int(0, 3)
+    outputs = [("int16", (channels * (left + right + 1),)), ("bool", ())]
     signal(
-        "SignalStacker", [integers(make, channels)], [], [("int16", (channels * (left + right + 1),)), ("bool", ())],
+        "SignalStacker", [integers(make, channels)], [], outputs,
         num_channels=channels, stacker_left_context=left, stacker_right_context=right,
         stacker_step=make.int(1, left + right + 1),
     )  # fmt: skip

@@ -24,7 +24,7 @@ from raw_ops import (
 
 
 class Both:
-    """Makes each call in TensorFlow and as a node of one graph, and then compares what they gave."""
+    """Makes each call in TensorFlow and as a node of one graph, and compares the results."""
 
     def __init__(self):
         self.nodes, self.results = [], []

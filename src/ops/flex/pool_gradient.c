@@ -71,11 +71,16 @@ static box box_of(const pooling *self, size_t pixel) {
 }
 
 /* Where in its image a row of the box starts, in elements. */
-static size_t row_start(const pooling *self, const box *in, size_t row) {
-  const size_t z = in->first[0] + row / in->lengths[1], y = in->first[1] + row % in->lengths[1];
+static size_t start_of(const pooling *self, const box *in, size_t plane, size_t row) {
+  const size_t z = in->first[0] + plane, y = in->first[1] + row;
   return ((z * (size_t)self->windows[1].input + y) * (size_t)self->windows[2].input +
           in->first[2]) *
          self->channels;
+}
+
+/* Here the rows of all planes are counted together. */
+static size_t row_start(const pooling *self, const box *in, size_t row) {
+  return start_of(self, in, row / in->lengths[1], row % in->lengths[1]);
 }
 
 static void spread(const pooling *self, const box *in, const float *restrict gradient,
@@ -93,7 +98,7 @@ static void spread(const pooling *self, const box *in, const float *restrict gra
  * not be predicted. */
 static void find_maxima(const pooling *self, const box *in, const float *restrict image,
                         float *restrict best, uint32_t *restrict places) {
-  const size_t channels = self->channels, corner = row_start(self, in, 0);
+  const size_t channels = self->channels, corner = start_of(self, in, 0, 0);
   for (size_t c = 0; c < channels; c++) {
     best[c] = image[corner + c];
     places[c] = (uint32_t)corner;
