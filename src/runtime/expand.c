@@ -171,7 +171,8 @@ static rp_status add_translated(expander *self, const rp_expanded_node *node) {
   for (int i = 0; i < own_count; i++) map[i] = operand_at(node, i);
   for (int i = own_count; i < made.tensor_count; i++)
     RP_TRY(add_tensor(self, made.tensors[i], &map[i]));
-  for (const rp_translated_node *each = made.nodes; each < made.nodes + made.node_count; each++) {
+  for (int i = 0; i < made.node_count; i++) {
+    const rp_translated_node *each = &made.nodes[i];
     rp_expanded_node part = {each->op,
                              node->origin,
                              {each->inputs.count, renumber(self, each->inputs, map)},

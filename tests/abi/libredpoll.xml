@@ -3,6 +3,7 @@
     <elf-symbol name='rp_count_processors' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_error_message' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_interpreter_cancel' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_interpreter_count_variables' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_interpreter_create' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_interpreter_destroy' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_interpreter_device' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -10,6 +11,8 @@
     <elf-symbol name='rp_interpreter_reset' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_interpreter_runner' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_interpreter_set_poll' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_interpreter_set_variable' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_interpreter_variable' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_model_check_file' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_model_contents' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_model_from_buffer' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -464,7 +467,7 @@
         <var-decl name='must_stop' type-id='9a1b1b75' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='rp_options' size-in-bits='576' is-struct='yes' visibility='default' id='821b16b6'>
+    <class-decl name='rp_options' size-in-bits='640' is-struct='yes' visibility='default' id='821b16b6'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -503,6 +506,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='skips_masked_keys' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='checkpoint_folder' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='rp_attr_kind' type-id='64df1fab' id='5695b337'/>
@@ -926,6 +932,26 @@
       <return type-id='cef15525'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='variables.c' language='LANG_C11'>
+    <function-decl name='rp_interpreter_count_variables' mangled-name='rp_interpreter_count_variables' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_interpreter_count_variables@@REDPOLL_1'>
+      <parameter type-id='f9253904'/>
+      <parameter type-id='7292109c'/>
+      <return type-id='cef15525'/>
+    </function-decl>
+    <function-decl name='rp_interpreter_variable' mangled-name='rp_interpreter_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_interpreter_variable@@REDPOLL_1'>
+      <parameter type-id='88fddda7'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='ed1a9d11'/>
+    </function-decl>
+    <function-decl name='rp_interpreter_set_variable' mangled-name='rp_interpreter_set_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_interpreter_set_variable@@REDPOLL_1'>
+      <parameter type-id='f9253904'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='8fede16b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='cef15525'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='status.c' language='LANG_C11'>
     <function-decl name='rp_error_message' mangled-name='rp_error_message' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_error_message@@REDPOLL_1'>
       <return type-id='80f4b756'/>
@@ -935,7 +961,7 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='type.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='type_name.c' language='LANG_C11'>
     <function-decl name='rp_type_name' mangled-name='rp_type_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_type_name@@REDPOLL_1'>
       <parameter type-id='8fede16b'/>
       <return type-id='80f4b756'/>

@@ -239,7 +239,7 @@
         <var-decl name='must_stop' type-id='9a1b1b75' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='rp_options' size-in-bits='576' is-struct='yes' visibility='default' id='821b16b6'>
+    <class-decl name='rp_options' size-in-bits='640' is-struct='yes' visibility='default' id='821b16b6'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -278,6 +278,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='skips_masked_keys' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='checkpoint_folder' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='rp_quantization' size-in-bits='448' is-struct='yes' visibility='default' id='84b6da91'>

@@ -45,11 +45,6 @@ rp_status rp_start_building(rp_builder *self, rp_operand *tensors) {
   return RP_OK;
 }
 
-rp_type rp_type_of(const rp_builder *self, rp_operand operand) {
-  if (operand.kind == RP_INTEGER_LITERAL) return RP_INT32;
-  return operand.tensors.count ? rp_view_of(self, operand)->type : RP_FLOAT32;
-}
-
 rp_status rp_build_constant(rp_builder *self, rp_type type, rp_shape shape, const void *items,
                             rp_operand *constant) {
   const size_t count = rp_shape_count(&shape);
@@ -181,8 +176,8 @@ static bool redirect(rp_builder *self, int32_t output, rp_operand value) {
   const rp_formula_node *source = self->source;
   const int32_t number = value.tensors.numbers[0], index = output - source->input_count;
   if (number < source->input_count + source->output_count) return false;
-  rp_translated_node *end = self->made.nodes + self->made.node_count;
-  for (rp_translated_node *node = end; node-- > self->made.nodes;) {
+  for (int i = self->made.node_count - 1; i >= 0; i--) {
+    rp_translated_node *node = &self->made.nodes[i];
     const int32_t *first = node->outputs.numbers;
     const uintptr_t position =
         ((uintptr_t)value.tensors.numbers - (uintptr_t)first) / sizeof *first;
@@ -191,7 +186,7 @@ static bool redirect(rp_builder *self, int32_t output, rp_operand value) {
     if (position == 0 && index < source->def->outputs.count)
       ((rp_node_def *)node->def)->outputs =
           (rp_tensor_list){1, source->def->outputs.numbers + index};
-    rename_inputs(node + 1, end, number, output);
+    rename_inputs(node + 1, self->made.nodes + self->made.node_count, number, output);
     return true;
   }
   return false;

@@ -2,7 +2,7 @@
 #ifndef RP_OPS_FORMULA_OPTIONS_H
 #define RP_OPS_FORMULA_OPTIONS_H
 
-#include "ops/formula/builder.h"
+#include "ops/formula/operand.h"
 
 /* A field is a literal, a constant, or another tensor, which stands for its type. Fills in the
  * options of `def`. */
