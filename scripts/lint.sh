@@ -42,7 +42,7 @@ tidy() {
 step "clang-format" clang-format --dry-run --Werror "${sources[@]}" "${headers[@]}"
 step "includes" $tools/python scripts/check_includes.py src
 step "ruff format" $tools/ruff format --check .
-step "ruff check" $tools/ruff check .
+step "ruff check" $tools/ruff check --no-cache .
 step "mypy" env MYPYPATH=python $tools/mypy --strict "${typed[@]}"
 # SC2317 takes a function that only `step` calls for dead code.
 step "shellcheck" shellcheck --external-sources --exclude=SC2317 .ci/run "${scripts[@]}"

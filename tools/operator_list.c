@@ -44,8 +44,11 @@ int main(int count, char **arguments) {
     }
     rp_model_release(model);
   }
+  bool has_formulas = false;
   for (size_t i = 0; i < RP_LENGTH(lines); i++) {
     if (is_needed[i]) puts(lines[i]);
+    has_formulas |= is_needed[i] && rp_registry[i].op->formula;
   }
+  if (!has_formulas) puts("/* RP_WITHOUT_FORMULAS tells CMake to leave out their translator. */");
   return 0;
 }

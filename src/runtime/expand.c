@@ -153,6 +153,11 @@ static int32_t operand_at(const rp_expanded_node *node, int index) {
                                     : node->outputs.numbers[index - node->inputs.count];
 }
 
+/* A slim build whose operators have no formulas leaves out the translator. */
+#ifndef RP_HAS_FORMULAS
+#define RP_HAS_FORMULAS 1
+#endif
+
 static rp_status add_translated(expander *self, const rp_expanded_node *node) {
   rp_arena *memory = &self->result->memory;
   const int own_count = node->inputs.count + node->outputs.count;
@@ -322,9 +327,9 @@ static rp_status add_nodes(expander *self, int subgraph, const int32_t *map,
       node.outputs.numbers = renumber(self, def->outputs, map);
       RP_HAVE(node.inputs.numbers && node.outputs.numbers);
     }
-    const rp_status status = node.op->flags & RP_OP_INLINED ? add_inlined(self, &node)
-                             : node.op->formula             ? add_translated(self, &node)
-                                                            : add_computed(self, &node);
+    const rp_status status = node.op->flags & RP_OP_INLINED        ? add_inlined(self, &node)
+                             : RP_HAS_FORMULAS && node.op->formula ? add_translated(self, &node)
+                                                                   : add_computed(self, &node);
     if (status != RP_OK) rp_prefix_origin(&node.origin);
     RP_TRY(status);
   }

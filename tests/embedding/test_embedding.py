@@ -58,3 +58,11 @@ def test_a_slim_build_within_another_project(tmp_path):
     for library, most_bytes in ((slim, 1_000_000), (whole, 4_000_000)):
         shell(["strip", "-o", "stripped", library], tmp_path)
         assert (tmp_path / "stripped").stat().st_size < most_bytes
+    assert ["rp_translate" in table for table in symbols] == [False, True]
+
+    # Another list takes effect in the next build, and brings in what its formulas name.
+    gradient = tmp_path / "gradient.tflite"
+    gradient.write_bytes(write_model(Node("SoftplusGrad", [Tensor(), Tensor()], [Tensor()])))
+    operators.write_text(run_program("operator_list", gradient).stdout)
+    shell("cmake --build out --parallel ${JOBS:-2} --target allocate", tmp_path)
+    shell(["out/allocate", gradient], tmp_path)
