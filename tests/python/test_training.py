@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import seeds
-from harness.installed import shell
+from harness.installed import PRELOAD, shell
 from harness.model import Graph, Node, Tensor, constant, feed
 from harness.native import ROOT, RedpollError, run
 from numpy.testing import assert_array_equal
@@ -110,6 +110,6 @@ def test_variables_carry_training_to_another_model(redpoll):
 def test_the_example_learns_and_goes_on_after_a_restart(redpoll):
     site = redpoll.include_dir().parents[1]
     command = [sys.executable, TRAINABLE.with_name("fine_tune.py"), "learnt"]
-    printed = "".join(shell(command, ".", {"PYTHONPATH": str(site)}) for _ in range(2))
+    printed = "".join(shell(command, ".", {"PYTHONPATH": str(site), **PRELOAD}) for _ in range(2))
     untrained, trained, restored, _ = map(int, re.findall(r"(\d+)% right", printed))
     assert untrained < 50 < 90 < trained == restored
