@@ -1,6 +1,7 @@
 """The command line of the server."""
 
 import argparse
+import contextlib
 import ipaddress
 import os
 import socket
@@ -90,8 +91,8 @@ def main(words: list[str]) -> int:
     page = ", with a chat page at /" * isinstance(model, LanguageModel)
     print(f"Serving {name} at http://{host}:{port}/v1{page}", file=sys.stderr, flush=True)
     settings = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=2)
-    try:
+    # Uvicorn raises Ctrl-C again as it ends, which has no effect in a shell's background job.
+    with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(settings).run([listener])
-    except KeyboardInterrupt:
-        print("redpoll: stopped", file=sys.stderr)
+    print("redpoll: stopped", file=sys.stderr)
     return 0
