@@ -89,8 +89,8 @@ rp_status rp_check_action(const rp_action *action) {
   }
   if (action->kind == RP_ACT_REDUCE)
     RP_TRY(rp_expect_lowerable(action->inputs[0],
-                               RP_STAGE_TYPES | RP_INDEX_TYPES | RP_T(INT16) | RP_T(BOOL)));
-  return is_move(action) ? rp_check_move(action) : rp_check_stages(action);
+                               RP_EPILOGUE_TYPES | RP_INDEX_TYPES | RP_T(INT16) | RP_T(BOOL)));
+  return is_move(action) ? rp_check_move(action) : rp_check_epilogue(action);
 }
 
 static rp_status encode_kind(rp_encoder *encoder) {
@@ -101,7 +101,7 @@ static rp_status encode_kind(rp_encoder *encoder) {
   }
   rp_define(encoder, "INPUT", rp_opencl_type(encoder->input_types[0]));
   rp_define(encoder, "OUTPUT", rp_opencl_type(encoder->output_types[0]));
-  if (rp_ends_in_stages(encoder->action)) RP_TRY(rp_encode_stages(encoder));
+  if (rp_has_epilogue(encoder->action)) RP_TRY(rp_encode_epilogue(encoder));
   switch (encoder->action->kind) {
     case RP_ACT_MAP: return encode_map(encoder);
     case RP_ACT_GEMM: return rp_encode_gemm(encoder);

@@ -36,14 +36,14 @@ int rp_choose_lanes(const rp_encoder *encoder, size_t width);
 /* Adds an outer axis, merged with the last one if possible. False if there is no room. */
 bool rp_extend_walk(rp_gpu_walk *walk, int *rank, size_t length, ptrdiff_t stride);
 
-typedef struct rp_stage_needs {
+typedef struct rp_epilogue_needs {
   int operands, numbers;
-} rp_stage_needs;
+} rp_epilogue_needs;
 
-rp_stage_needs rp_needs_of(const rp_action *action);
-bool rp_ends_in_stages(const rp_action *action);
-rp_status rp_check_stages(const rp_action *action);
-rp_status rp_encode_stages(rp_encoder *encoder);
+rp_epilogue_needs rp_needs_of(const rp_action *action);
+bool rp_has_epilogue(const rp_action *action);
+rp_status rp_check_epilogue(const rp_action *action);
+rp_status rp_encode_epilogue(rp_encoder *encoder);
 
 rp_status rp_check_move(const rp_action *action);
 rp_status rp_encode_move(rp_encoder *encoder);

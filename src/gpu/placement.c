@@ -34,7 +34,7 @@ static void note_write(rp_partition *partition, const rp_tensor *tensor) {
 static void find_transfers(rp_partition *partition) {
   for (const rp_action *action = partition->actions; action; action = action->next) {
     for (size_t i = 0; i < RP_LENGTH(action->inputs); i++) note_read(partition, action->inputs[i]);
-    for (int i = 0; i < action->stage_count; i++) note_read(partition, action->stages[i].operand);
+    for (int i = 0; i < action->step_count; i++) note_read(partition, action->epilogue[i].operand);
     for (size_t i = 0; i < RP_LENGTH(action->outputs); i++)
       note_write(partition, action->outputs[i]);
     partition->may_fail |= action->kind == RP_ACT_GATHER;
@@ -111,8 +111,8 @@ static rp_status lay_out_the_rest(rp_partition *partition, rp_buffer *buffers) {
   int step = 0;
   for (rp_action *action = partition->actions; action; action = action->next, step++) {
     for (int i = 0; i < 2; i++) use(partition, action->inputs[i], step, &next);
-    for (int i = 0; i < action->stage_count; i++)
-      use(partition, action->stages[i].operand, step, &next);
+    for (int i = 0; i < action->step_count; i++)
+      use(partition, action->epilogue[i].operand, step, &next);
     if (action->kind == RP_ACT_VIEW) share_or_copy(partition, action);
     for (int i = 0; i < 2; i++) use(partition, action->outputs[i], step, &next);
   }

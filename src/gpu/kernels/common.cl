@@ -2,7 +2,7 @@
  *
  *   LANES           the width of a vector: 4, 8 or 16
  *   INPUT, OUTPUT   how input 0 and output 0 are stored; float32 may be stored as half
- *   STAGES          the epilogue, written with the macros below */
+ *   EPILOGUE          the epilogue, written with the macros below */
 #pragma OPENCL FP_CONTRACT OFF
 
 #define INLINE static inline __attribute__((always_inline))
@@ -67,9 +67,9 @@ INLINE void store_lanes_half(floats x, global half *to) { JOIN(vstore_half, LANE
     for (int l_ = 0; l_ < (count); l_++) STORE(type, lanes_[l_], (to) + l_); \
   }
 
-/* ---- Stages; see rp_stage_kind ---- */
+/* ---- Stages; see rp_epilogue_step_kind ---- */
 
-#ifdef STAGES
+#ifdef EPILOGUE
 
 #define N(index) a->numbers[index]
 /* Along a vector an operand either moves with the results or stays. */
@@ -114,13 +114,13 @@ INLINE floats smaller(floats x, floats y) { return select(y, x, x < y); }
 INLINE floats squared_difference(floats x, floats y) { return (x - y) * (x - y); }
 INLINE floats prelu(floats x, floats y) { return select(x, x * y, x < 0.0f); }
 
-/* Takes the first `count` lanes through the stages to elements `at` and on of the output. They lie
+/* Takes the first `count` lanes through the steps to elements `at` and on of the output. They lie
  * within one row of its last axis. */
 #define FINISH(x, at, count) finish(working, constants, &a, x, at, count)
 
 INLINE void finish(global uchar *working, global uchar *constants, const rp_gpu_arguments *a,
                    floats x, int at, int count) {
-  STAGES
+  EPILOGUE
   global OUTPUT *to = AT(OUTPUT, a->outputs[0]) + at;
   STORE_SOME(OUTPUT, x, to, count)
 }

@@ -93,7 +93,7 @@ KERNEL {
   if (member == 0) AT(OUTPUT, a.outputs[0])[result] = position == INT_MAX ? 0 : position;
 #else
   if (IS_MEAN) total /= a.length;
-#ifdef STAGES
+#ifdef EPILOGUE
   if (member == 0) FINISH((floats)(float)total, result, 1);
 #else
   if (member == 0) AT(OUTPUT, a.outputs[0])[result] = (OUTPUT)total;

@@ -66,11 +66,11 @@ static rp_status lower(rp_op_context *context, rp_lowering *into) {
   RP_SUPPORT(!self->elementwise.check, "its input must be checked on each call");
   rp_action *map;
   RP_TRY(rp_add_map(context, into,
-                    only_picks || is_quantized(context) ? RP_STAGE_TYPES : RP_T(FLOAT32), &map));
-  rp_stage stage = {
-      .kind = RP_STAGE_BINARY, .function = (int)self->function, .operand = context->inputs[1]};
+                    only_picks || is_quantized(context) ? RP_EPILOGUE_TYPES : RP_T(FLOAT32), &map));
+  rp_epilogue_step step = {
+      .kind = RP_EPILOGUE_BINARY, .function = (int)self->function, .operand = context->inputs[1]};
   if (is_float || only_picks) {
-    rp_add_stage(map, stage);
+    rp_add_epilogue_step(map, step);
     rp_add_clamp(map, rp_range_compose(self->activation, rp_fusion_of(context)->range));
     return RP_OK;
   }
@@ -78,9 +78,9 @@ static rp_status lower(rp_op_context *context, rp_lowering *into) {
   const bool has_ratio = self->function != RP_BINARY_MUL && self->function != RP_BINARY_DIV;
   const float numbers[] = {rp_stored_zero(how->a), 1, rp_stored_zero(how->b),
                            has_ratio ? how->ratio : 1};
-  stage.kind = RP_STAGE_CENTRED;
-  memcpy(stage.numbers, numbers, sizeof numbers);
-  rp_add_stage(map, stage);
+  step.kind = RP_EPILOGUE_CENTRED;
+  memcpy(step.numbers, numbers, sizeof numbers);
+  rp_add_epilogue_step(map, step);
   rp_add_rounding(map, how->scale, how->out);
   return RP_OK;
 }

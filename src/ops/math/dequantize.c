@@ -70,11 +70,12 @@ static rp_status lower(rp_op_context *context, rp_lowering *into) {
   const dequantize *self = context->state;
   const rp_tensor *input = context->inputs[0];
   rp_action *map;
-  RP_TRY(rp_add_map(context, into, RP_STAGE_TYPES | RP_T(FLOAT16) | RP_T(INT16), &map));
+  RP_TRY(rp_add_map(context, into, RP_EPILOGUE_TYPES | RP_T(FLOAT16) | RP_T(INT16), &map));
   if (input->type == RP_FLOAT16) return RP_OK;
   RP_SUPPORT(self->kernel, "there is no kernel for this kind of quantisation");
-  rp_add_stage(map, (rp_stage){.kind = RP_STAGE_AFFINE,
-                               .numbers = {(float)input->zero_point, input->scale}});
+  rp_add_epilogue_step(map,
+                       (rp_epilogue_step){.kind = RP_EPILOGUE_AFFINE,
+                                          .numbers = {(float)input->zero_point, input->scale}});
   return RP_OK;
 }
 

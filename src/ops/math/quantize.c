@@ -97,7 +97,7 @@ static rp_status lower(rp_op_context *context, rp_lowering *into) {
   RP_SUPPORT(!self->is_general, "there is no kernel for this kind of quantisation");
   if (context->inputs[0]->type != RP_FLOAT32) return rp_lower_look_up(context, into, &self->table);
   rp_action *map;
-  RP_TRY(rp_add_map(context, into, RP_STAGE_TYPES, &map));
+  RP_TRY(rp_add_map(context, into, RP_EPILOGUE_TYPES, &map));
   rp_add_rounding(map, 1 / self->conversion.scale, self->conversion.to.bytes);
   return RP_OK;
 }

@@ -171,11 +171,13 @@ static rp_status lower(rp_op_context *context, rp_lowering *into) {
   if (self->function == RP_UNARY_CLAMP) {
     rp_add_clamp(map, self->range);
   } else if (self->function == RP_UNARY_LEAKY_RELU) {
-    rp_add_stage(map, (rp_stage){.kind = RP_STAGE_LEAKY, .numbers = {self->slope}});
+    rp_add_epilogue_step(map,
+                         (rp_epilogue_step){.kind = RP_EPILOGUE_LEAKY, .numbers = {self->slope}});
   } else {
-    rp_add_stage(map, (rp_stage){.kind = RP_STAGE_UNARY, .function = self->function});
+    rp_add_epilogue_step(map,
+                         (rp_epilogue_step){.kind = RP_EPILOGUE_UNARY, .function = self->function});
   }
-  map->stages[map->stage_count - 1].is_gated = rp_fusion_of(context)->is_gated;
+  map->epilogue[map->step_count - 1].is_gated = rp_fusion_of(context)->is_gated;
   return RP_OK;
 }
 

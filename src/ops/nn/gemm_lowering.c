@@ -12,9 +12,9 @@ static void add_epilogue(const rp_op_context *context, const rp_gemm_problem *pr
   }
   rp_add_clamp(action, problem->range);
   if (!addend) return;
-  rp_add_stage(action, (rp_stage){.kind = RP_STAGE_BINARY,
-                                  .function = RP_BINARY_ADD,
-                                  .operand = context->inputs[addend]});
+  rp_add_epilogue_step(action, (rp_epilogue_step){.kind = RP_EPILOGUE_BINARY,
+                                                  .function = RP_BINARY_ADD,
+                                                  .operand = context->inputs[addend]});
   rp_add_clamp(action, problem->sum_range);
 }
 
@@ -35,8 +35,8 @@ rp_status rp_lower_gemm(rp_op_context *context, rp_lowering *into, const rp_gemm
   rp_gemm_arithmetic arithmetic;
   const rp_tensor *weights = problem->weights.tensor;
   RP_TRY(rp_choose_arithmetic(context, problem, &arithmetic));
-  RP_TRY(rp_expect_lowerable(problem->input, RP_STAGE_TYPES));
-  RP_TRY(rp_expect_lowerable(problem->output, RP_STAGE_TYPES));
+  RP_TRY(rp_expect_lowerable(problem->input, RP_EPILOGUE_TYPES));
+  RP_TRY(rp_expect_lowerable(problem->output, RP_EPILOGUE_TYPES));
   RP_SUPPORT(weights->is_constant || weights->type == problem->input->type,
              "its %s weights are not a constant", rp_type_name(weights->type));
   RP_SUPPORT(!problem->bias || problem->bias->is_constant, "its bias is not a constant");

@@ -96,7 +96,7 @@ static rp_status prepare(rp_op_context *context) {
 
 static rp_status lower(rp_op_context *context, rp_lowering *into) {
   const normalize *self = context->state;
-  RP_TRY(rp_expect_lowerable(context->outputs[0], RP_STAGE_TYPES));
+  RP_TRY(rp_expect_lowerable(context->outputs[0], RP_EPILOGUE_TYPES));
   rp_action *action = rp_add_action(context, into, RP_ACT_SOFTMAX);
   RP_HAVE(action);
   action->softmax.kind = rp_variant(context) == SOFTMAX       ? RP_SOFTMAX

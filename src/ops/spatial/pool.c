@@ -55,7 +55,7 @@ static rp_status prepare(rp_op_context *context) {
 
 static rp_status lower(rp_op_context *context, rp_lowering *into) {
   const pool *self = context->state;
-  RP_TRY(rp_expect_lowerable(context->inputs[0], RP_STAGE_TYPES));
+  RP_TRY(rp_expect_lowerable(context->inputs[0], RP_EPILOGUE_TYPES));
   RP_TRY(prepare(context));
   rp_action *action = rp_add_action(context, into, RP_ACT_POOL);
   RP_HAVE(action);

@@ -101,7 +101,7 @@ static rp_status prepare(rp_op_context *context) {
 
 static rp_status lower(rp_op_context *context, rp_lowering *into) {
   const rp_type type = context->inputs[INPUT]->type;
-  RP_TRY(rp_expect_lowerable(context->inputs[INPUT], RP_STAGE_TYPES));
+  RP_TRY(rp_expect_lowerable(context->inputs[INPUT], RP_EPILOGUE_TYPES));
   rp_action *action = rp_add_action(context, into, RP_ACT_RESIZE);
   RP_HAVE(action);
   action->resize.rows = plan_axis(context, 1);

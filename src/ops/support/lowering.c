@@ -24,20 +24,22 @@ rp_status rp_add_map(rp_op_context *context, rp_lowering *into, rp_types types, 
   *map = rp_add_action(context, into, RP_ACT_MAP);
   RP_HAVE(*map);
   (*map)->inputs[0] = NULL;
-  rp_add_stage(*map, (rp_stage){.kind = RP_STAGE_LOAD, .operand = context->inputs[0]});
+  rp_add_epilogue_step(*map,
+                       (rp_epilogue_step){.kind = RP_EPILOGUE_LOAD, .operand = context->inputs[0]});
   return RP_OK;
 }
 
 void rp_add_clamp(rp_action *action, rp_range range) {
   if (range.min != -INFINITY || range.max != INFINITY)
-    rp_add_stage(action, (rp_stage){.kind = RP_STAGE_CLAMP, .numbers = {range.min, range.max}});
+    rp_add_epilogue_step(
+        action, (rp_epilogue_step){.kind = RP_EPILOGUE_CLAMP, .numbers = {range.min, range.max}});
 }
 
 void rp_add_rounding(rp_action *action, float scale, rp_byte_format format) {
-  rp_add_stage(action, (rp_stage){.kind = RP_STAGE_ROUND,
-                                  .numbers = {scale, rp_stored_zero(format),
-                                              (float)(format.min - format.flip),
-                                              (float)(format.max - format.flip)}});
+  rp_add_epilogue_step(action, (rp_epilogue_step){.kind = RP_EPILOGUE_ROUND,
+                                                  .numbers = {scale, rp_stored_zero(format),
+                                                              (float)(format.min - format.flip),
+                                                              (float)(format.max - format.flip)}});
 }
 
 const float *rp_lower_table(rp_lowering *into, const rp_byte_table *table, rp_type type) {
@@ -52,6 +54,6 @@ rp_status rp_lower_look_up(rp_op_context *context, rp_lowering *into, const rp_b
   RP_TRY(rp_add_map(context, into, RP_8_BIT_TYPES, &map));
   const float *results = rp_lower_table(into, table, context->outputs[0]->type);
   RP_HAVE(results);
-  rp_add_stage(map, (rp_stage){.kind = RP_STAGE_TABLE, .table = results});
+  rp_add_epilogue_step(map, (rp_epilogue_step){.kind = RP_EPILOGUE_TABLE, .table = results});
   return RP_OK;
 }

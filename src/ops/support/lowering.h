@@ -13,43 +13,43 @@
 #include "kernels/unary.h"
 #include "ops/support/builtin.h"
 
-/* What stages read and write. An 8-bit element travels as the float32 of its stored value. */
-#define RP_STAGE_TYPES (RP_T(FLOAT32) | RP_8_BIT_TYPES)
+/* What steps read and write. An 8-bit element travels as the float32 of its stored value. */
+#define RP_EPILOGUE_TYPES (RP_T(FLOAT32) | RP_8_BIT_TYPES)
 
 /* One step that each result x takes on its way out. n0 to n3 are its `numbers`, and y is the
  * element of its `operand`, which broadcasts. */
-typedef enum rp_stage_kind {
-  RP_STAGE_LOAD,      /* y */
-  RP_STAGE_UNARY,     /* an rp_unary_function of x */
-  RP_STAGE_BINARY,    /* an rp_binary_function of x and y */
-  RP_STAGE_CENTRED,   /* the same, of (x - n0) * n1 and (y - n2) * n3 */
-  RP_STAGE_OVER_ROOT, /* x / sqrt(y + n0) */
-  RP_STAGE_CLAMP,     /* x within n0 and n1 */
-  RP_STAGE_LEAKY,     /* x if it is positive, else x * n0 */
-  RP_STAGE_AFFINE,    /* (x - n0) * n1 */
-  RP_STAGE_ROUND,     /* rint(x * n0) + n1, within n2 and n3 */
-  RP_STAGE_TABLE      /* table[x & 255] */
-} rp_stage_kind;
+typedef enum rp_epilogue_step_kind {
+  RP_EPILOGUE_LOAD,      /* y */
+  RP_EPILOGUE_UNARY,     /* an rp_unary_function of x */
+  RP_EPILOGUE_BINARY,    /* an rp_binary_function of x and y */
+  RP_EPILOGUE_CENTRED,   /* the same, of (x - n0) * n1 and (y - n2) * n3 */
+  RP_EPILOGUE_OVER_ROOT, /* x / sqrt(y + n0) */
+  RP_EPILOGUE_CLAMP,     /* x within n0 and n1 */
+  RP_EPILOGUE_LEAKY,     /* x if it is positive, else x * n0 */
+  RP_EPILOGUE_AFFINE,    /* (x - n0) * n1 */
+  RP_EPILOGUE_ROUND,     /* rint(x * n0) + n1, within n2 and n3 */
+  RP_EPILOGUE_TABLE      /* table[x & 255] */
+} rp_epilogue_step_kind;
 
-typedef struct rp_stage {
-  rp_stage_kind kind;
+typedef struct rp_epilogue_step {
+  rp_epilogue_step_kind kind;
   int function;
   bool is_reversed; /* the function takes y first */
   bool is_gated;    /* the result is multiplied by x */
   float numbers[4];
   const rp_tensor *operand;
   const float *table;
-} rp_stage;
+} rp_epilogue_step;
 
 typedef enum rp_action_kind {
-  /* These end in their stages. */
-  RP_ACT_MAP, /* nothing else; its first stage is a load */
+  /* These end in their steps. */
+  RP_ACT_MAP, /* nothing else; its first step is a load */
   RP_ACT_GEMM,
   RP_ACT_POOL, /* output 1, if there is one, tells where each maximum was */
   RP_ACT_UNPOOL,
   RP_ACT_RESIZE,
   RP_ACT_SOFTMAX,
-  RP_ACT_REDUCE, /* only if its output has one of the RP_STAGE_TYPES */
+  RP_ACT_REDUCE, /* only if its output has one of the RP_EPILOGUE_TYPES */
   /* These have none. */
   RP_ACT_VIEW, /* the output has the bytes of the input */
   RP_ACT_COPY, /* which casts, if the types differ */
@@ -58,20 +58,20 @@ typedef enum rp_action_kind {
   RP_ACT_LSTM_CELL /* from gates and the last cell state to the output and the next one */
 } rp_action_kind;
 
-enum { RP_MAX_STAGES = 16 };
+enum { RP_MAX_EPILOGUE_STEPS = 16 };
 
 typedef struct rp_action {
   struct rp_action *next;
   rp_action_kind kind;
   const rp_node *node;
   const rp_tensor *inputs[2], *outputs[2];
-  int stage_count;
-  rp_stage stages[RP_MAX_STAGES];
+  int step_count;
+  rp_epilogue_step epilogue[RP_MAX_EPILOGUE_STEPS];
   union {
     struct {
       rp_strided_copy plan; /* for items of the output's type */
       int64_t item;         /* the bits to write, if there is no input */
-      const float *table;   /* as a stage's, or NULL */
+      const float *table;   /* as a step's, or NULL */
     } copy;
     struct {
       rp_gemm_problem problem; /* with its output's strides */
@@ -122,8 +122,8 @@ rp_action *rp_add_action(rp_op_context *context, rp_lowering *into, rp_action_ki
 /* Appends a map that starts by loading input 0, unless the two types are not among `types`. */
 rp_status rp_add_map(rp_op_context *context, rp_lowering *into, rp_types types, rp_action **map);
 
-static inline void rp_add_stage(rp_action *action, rp_stage stage) {
-  action->stages[action->stage_count++] = stage;
+static inline void rp_add_epilogue_step(rp_action *action, rp_epilogue_step step) {
+  action->epilogue[action->step_count++] = step;
 }
 
 /* Does nothing for an unbounded range. */

@@ -1,4 +1,4 @@
-/* Emits an action's epilogue, its list of stages, as the macro STAGES of kernels/common.cl. */
+/* Emits an action's epilogue, its list of steps, as the macro EPILOGUE of kernels/common.cl. */
 #include "gpu/encoder.h"
 
 static const char *const unary_names[RP_UNARY_COUNT] = {[RP_UNARY_ABS] = "fabs",
@@ -35,30 +35,30 @@ static const char *const binary_names[RP_BINARY_COUNT] = {
     [RP_BINARY_POW] = "pow",
     [RP_BINARY_ATAN2] = "atan2"};
 
-static const uint8_t number_counts[RP_STAGE_TABLE + 1] = {
-    [RP_STAGE_CENTRED] = 4, [RP_STAGE_OVER_ROOT] = 1, [RP_STAGE_CLAMP] = 2,
-    [RP_STAGE_LEAKY] = 1,   [RP_STAGE_AFFINE] = 2,    [RP_STAGE_ROUND] = 4};
+static const uint8_t number_counts[RP_EPILOGUE_TABLE + 1] = {
+    [RP_EPILOGUE_CENTRED] = 4, [RP_EPILOGUE_OVER_ROOT] = 1, [RP_EPILOGUE_CLAMP] = 2,
+    [RP_EPILOGUE_LEAKY] = 1,   [RP_EPILOGUE_AFFINE] = 2,    [RP_EPILOGUE_ROUND] = 4};
 
-rp_stage_needs rp_needs_of(const rp_action *action) {
-  rp_stage_needs needs = {0};
-  for (const rp_stage *stage = action->stages; stage < action->stages + action->stage_count;
-       stage++) {
-    needs.operands += stage->operand || stage->table;
-    needs.numbers += number_counts[stage->kind];
+rp_epilogue_needs rp_needs_of(const rp_action *action) {
+  rp_epilogue_needs needs = {0};
+  for (const rp_epilogue_step *step = action->epilogue;
+       step < action->epilogue + action->step_count; step++) {
+    needs.operands += step->operand || step->table;
+    needs.numbers += number_counts[step->kind];
   }
   return needs;
 }
 
-bool rp_ends_in_stages(const rp_action *action) {
-  if (action->kind == RP_ACT_REDUCE) return rp_type_in(action->outputs[0]->type, RP_STAGE_TYPES);
+bool rp_has_epilogue(const rp_action *action) {
+  if (action->kind == RP_ACT_REDUCE) return rp_type_in(action->outputs[0]->type, RP_EPILOGUE_TYPES);
   return action->kind < RP_ACT_REDUCE;
 }
 
-static const char *function_name(const rp_stage *stage) {
-  if (stage->kind == RP_STAGE_UNARY)
-    return stage->function < RP_UNARY_COUNT ? unary_names[stage->function] : NULL;
-  return stage->kind == RP_STAGE_BINARY || stage->kind == RP_STAGE_CENTRED
-             ? binary_names[stage->function]
+static const char *function_name(const rp_epilogue_step *step) {
+  if (step->kind == RP_EPILOGUE_UNARY)
+    return step->function < RP_UNARY_COUNT ? unary_names[step->function] : NULL;
+  return step->kind == RP_EPILOGUE_BINARY || step->kind == RP_EPILOGUE_CENTRED
+             ? binary_names[step->function]
              : "";
 }
 
@@ -77,14 +77,14 @@ static bool plan_broadcast(const rp_shape *operand, const rp_shape *output, rp_g
   return true;
 }
 
-rp_status rp_check_stages(const rp_action *action) {
-  for (const rp_stage *stage = action->stages; stage < action->stages + action->stage_count;
-       stage++) {
+rp_status rp_check_epilogue(const rp_action *action) {
+  for (const rp_epilogue_step *step = action->epilogue;
+       step < action->epilogue + action->step_count; step++) {
     rp_gpu_walk walk;
     int rank;
-    RP_SUPPORT(function_name(stage), "there is no kernel for this function");
-    RP_SUPPORT(!stage->operand ||
-                   plan_broadcast(&stage->operand->shape, &action->outputs[0]->shape, &walk, &rank),
+    RP_SUPPORT(function_name(step), "there is no kernel for this function");
+    RP_SUPPORT(!step->operand ||
+                   plan_broadcast(&step->operand->shape, &action->outputs[0]->shape, &walk, &rank),
                "an operand broadcasts along too many axes");
   }
   return RP_OK;
@@ -92,62 +92,64 @@ rp_status rp_check_stages(const rp_action *action) {
 
 enum { TERM_BYTES = 64 };
 
-static rp_status spell_operand(rp_encoder *encoder, const rp_stage *stage, int index, char *text) {
+static rp_status spell_operand(rp_encoder *encoder, const rp_epilogue_step *step, int index,
+                               char *text) {
   rp_gpu_operand *operand = &encoder->arguments->operands[index];
-  if (stage->table)
-    return rp_copy_constant(encoder->partition, stage->table, 256 * sizeof(float), &operand->place);
+  if (step->table)
+    return rp_copy_constant(encoder->partition, step->table, 256 * sizeof(float), &operand->place);
   rp_type type;
   int rank;
-  RP_TRY(rp_locate(encoder->partition, stage->operand, &operand->place, &type));
-  plan_broadcast(&stage->operand->shape, &encoder->action->outputs[0]->shape, &operand->walk,
-                 &rank);
+  RP_TRY(rp_locate(encoder->partition, step->operand, &operand->place, &type));
+  plan_broadcast(&step->operand->shape, &encoder->action->outputs[0]->shape, &operand->walk, &rank);
   snprintf(text, TERM_BYTES, "%s(%d, %s, %d)",
            rank > 0 && operand->walk.strides[0] ? "MOVING" : "STAYING", index, rp_opencl_type(type),
            rank);
   return RP_OK;
 }
 
-static void spell_stage(rp_encoder *encoder, const rp_stage *stage, const char *operand,
-                        rp_stage_needs at) {
-  static const char *const macros[] = {[RP_STAGE_CLAMP] = "CLAMP",
-                                       [RP_STAGE_LEAKY] = "LEAKY",
-                                       [RP_STAGE_AFFINE] = "CENTRED",
-                                       [RP_STAGE_ROUND] = "ROUND"};
+static void spell_step(rp_encoder *encoder, const rp_epilogue_step *step, const char *operand,
+                       rp_epilogue_needs at) {
+  static const char *const macros[] = {[RP_EPILOGUE_CLAMP] = "CLAMP",
+                                       [RP_EPILOGUE_LEAKY] = "LEAKY",
+                                       [RP_EPILOGUE_AFFINE] = "CENTRED",
+                                       [RP_EPILOGUE_ROUND] = "ROUND"};
   char terms[2][2 * TERM_BYTES] = {"x"};
   snprintf(terms[1], sizeof terms[1], "%s", operand);
-  if (stage->kind == RP_STAGE_CENTRED) {
+  if (step->kind == RP_EPILOGUE_CENTRED) {
     snprintf(terms[0], sizeof terms[0], "CENTRED(x, %d)", at.numbers);
     snprintf(terms[1], sizeof terms[1], "CENTRED(%s, %d)", operand, at.numbers + 2);
   }
-  rp_emit(encoder, " x %s ", stage->is_gated ? "*=" : "=");
-  switch (stage->kind) {
-    case RP_STAGE_LOAD: rp_emit(encoder, "%s;", operand); break;
-    case RP_STAGE_UNARY: rp_emit(encoder, "%s(x);", function_name(stage)); break;
-    case RP_STAGE_BINARY:
-    case RP_STAGE_CENTRED:
-      rp_emit(encoder, "%s(%s, %s);", function_name(stage), terms[stage->is_reversed],
-              terms[!stage->is_reversed]);
+  rp_emit(encoder, " x %s ", step->is_gated ? "*=" : "=");
+  switch (step->kind) {
+    case RP_EPILOGUE_LOAD: rp_emit(encoder, "%s;", operand); break;
+    case RP_EPILOGUE_UNARY: rp_emit(encoder, "%s(x);", function_name(step)); break;
+    case RP_EPILOGUE_BINARY:
+    case RP_EPILOGUE_CENTRED:
+      rp_emit(encoder, "%s(%s, %s);", function_name(step), terms[step->is_reversed],
+              terms[!step->is_reversed]);
       break;
-    case RP_STAGE_OVER_ROOT: rp_emit(encoder, "OVER_ROOT(x, %s, %d);", operand, at.numbers); break;
-    case RP_STAGE_TABLE: rp_emit(encoder, "TABLE(x, %d);", at.operands); break;
-    default: rp_emit(encoder, "%s(x, %d);", macros[stage->kind], at.numbers);
+    case RP_EPILOGUE_OVER_ROOT:
+      rp_emit(encoder, "OVER_ROOT(x, %s, %d);", operand, at.numbers);
+      break;
+    case RP_EPILOGUE_TABLE: rp_emit(encoder, "TABLE(x, %d);", at.operands); break;
+    default: rp_emit(encoder, "%s(x, %d);", macros[step->kind], at.numbers);
   }
 }
 
-rp_status rp_encode_stages(rp_encoder *encoder) {
+rp_status rp_encode_epilogue(rp_encoder *encoder) {
   const rp_action *action = encoder->action;
-  rp_stage_needs at = {0};
-  rp_emit(encoder, "#define STAGES");
-  for (const rp_stage *stage = action->stages; stage < action->stages + action->stage_count;
-       stage++) {
-    const bool has_operand = stage->operand || stage->table;
+  rp_epilogue_needs at = {0};
+  rp_emit(encoder, "#define EPILOGUE");
+  for (const rp_epilogue_step *step = action->epilogue;
+       step < action->epilogue + action->step_count; step++) {
+    const bool has_operand = step->operand || step->table;
     char operand[TERM_BYTES] = "";
-    if (has_operand) RP_TRY(spell_operand(encoder, stage, at.operands, operand));
-    spell_stage(encoder, stage, operand, at);
-    memcpy(encoder->arguments->numbers + at.numbers, stage->numbers,
-           number_counts[stage->kind] * sizeof(float));
+    if (has_operand) RP_TRY(spell_operand(encoder, step, at.operands, operand));
+    spell_step(encoder, step, operand, at);
+    memcpy(encoder->arguments->numbers + at.numbers, step->numbers,
+           number_counts[step->kind] * sizeof(float));
     at.operands += has_operand;
-    at.numbers += number_counts[stage->kind];
+    at.numbers += number_counts[step->kind];
   }
   rp_emit(encoder, "\n");
   return RP_OK;
