@@ -6,6 +6,7 @@ option(REDPOLL_WERROR "Make warnings errors" OFF)
 option(REDPOLL_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(REDPOLL_SANITIZE_THREADS "Build with the thread sanitizer" OFF)
 option(REDPOLL_FUZZ "With the tests and Clang, link the fuzzers" OFF)
+option(REDPOLL_GPU "Include the back end for CUDA and OpenCL devices" ON)
 set(REDPOLL_OPERATORS "" CACHE FILEPATH "Only the operators in this file, which operator_list wrote")
 set(REDPOLL_ISAS "" CACHE STRING "Only these instruction sets of src/kernels/isa.h, and the portable one")
 

@@ -27,7 +27,7 @@ cross_build = $(call build,build/$1,-DREDPOLL_TESTS=ON -DREDPOLL_TASKS=OFF --no-
                                     -DCMAKE_TOOLCHAIN_FILE=tests/arm/$1.cmake,$2)
 
 .PHONY: photo dist test-dist
-.PHONY: all install slim demo test test-gpu test-tensorflow test-arm test-embedding test-clients
+.PHONY: all install slim demo test test-gpu gpu-report test-tensorflow test-arm test-embedding test-clients
 .PHONY: test-abi store-abi sanitize sanitize-threads fuzz fuzz-coverage stress lint torch-models bench
 .PHONY: test-torch-models bench-torch-models chat-models test-chat bench-chat docs clean
 .NOTPARALLEL:
@@ -85,8 +85,17 @@ test:
 
 test-gpu:
 	@scripts/require.sh build test opencl
-	@$(call build,build,-DREDPOLL_TESTS=ON,$(PRODUCTS) opencl_spy)
+	@$(call build,build,-DREDPOLL_TESTS=ON,$(PRODUCTS) opencl_spy cuda_double)
 	@scripts/test_gpu.sh build
+
+# For a machine with a GPU: make gpu-report MODELS="a.tflite b.tflite"; see docs/gpu.md.
+gpu-report: build/gpu-kit
+	@$(call build,build/report,-DREDPOLL_TASKS=OFF -DREDPOLL_ISAS="avx2;neon;neondot",redpoll)
+	@REDPOLL_BUILD=build/report PYTHONPATH="$(CURDIR)/build/gpu-kit" python3 -B tests/gpu/report.py \
+	  $(REPORT_FLAGS) $(or $(MODELS),examples/digits/digits_int8.tflite)
+
+build/gpu-kit:
+	@scripts/gpu_kit.sh
 
 test-tensorflow:
 	@scripts/require.sh build test tensorflow

@@ -46,12 +46,18 @@ exit_code read_switch(const option *entry, const char *text, void *field) {
 }
 
 exit_code read_backend(const option *entry, const char *text, void *field) {
-  static const char *const names[] = {"cpu", "opencl", "opencl-only"};
-  for (int i = 0; i <= RP_BACKEND_OPENCL_ONLY - RP_BACKEND_CPU; i++) {
-    *(rp_backend_choice *)field = (rp_backend_choice)(RP_BACKEND_CPU + i);
-    if (strcmp(text, names[i]) == 0) return SUCCESS;
+  static const char *const names[] = {[RP_BACKEND_CPU] = "cpu",
+                                      [RP_BACKEND_OPENCL] = "opencl",
+                                      [RP_BACKEND_OPENCL_ONLY] = "opencl-only",
+                                      [RP_BACKEND_GPU] = "gpu",
+                                      [RP_BACKEND_GPU_ONLY] = "gpu-only",
+                                      [RP_BACKEND_CUDA] = "cuda",
+                                      [RP_BACKEND_CUDA_ONLY] = "cuda-only"};
+  for (rp_backend_choice each = RP_BACKEND_CPU; each <= RP_BACKEND_CUDA_ONLY; each++) {
+    *(rp_backend_choice *)field = each;
+    if (names[each] && strcmp(text, names[each]) == 0) return SUCCESS;
   }
-  return refuse(entry, text, "cpu, opencl or opencl-only");
+  return refuse(entry, text, "cpu, gpu, cuda or opencl, the last three maybe with -only");
 }
 
 exit_code read_size(const option *entry, const char *text, void *field) {

@@ -29,7 +29,7 @@ static const option options[] = {
     COUNT(RUNNING_OPTIONS, "--threads", threads, 1, MOST_THREADS,
           "use N threads (default 1, and 4 in a chat)"),
     PLAIN(RUNNING_OPTIONS, "--backend", "NAME", read_backend, AT(backend),
-          "run on cpu, opencl or opencl-only"),
+          "run on cpu, gpu, cuda or opencl; add -only to forbid the CPU"),
     FLAG(RUNNING_OPTIONS, "--float16", allows_float16,
          "allow float16 on a device, and in Arm's GEMMs"),
     WORD(RUNNING_OPTIONS, "--weight-cache", "PATH", weight_cache,
@@ -91,7 +91,7 @@ static const option options[] = {
     COUNT(BENCH_OPTIONS, "--warmup_runs", warm_up_runs, 0, MOST_RUNS,
           "warm up with N calls, the first included"),
     SWITCH("--enable_op_profiling", profiles, "as --profile; may be =true or =false"),
-    SWITCH("--use_gpu", uses_gpu, "as --backend opencl; likewise"),
+    SWITCH("--use_gpu", uses_gpu, "as --backend gpu; likewise"),
     SWITCH("--use_xnnpack", uses_xnnpack, "has no effect"),
     WORD(BENCH_OPTIONS, "--xnnpack_weight_cache_file_path", "FILE", weight_cache,
          "as --weight-cache"),
@@ -188,7 +188,7 @@ static exit_code reconcile(settings *chosen, unsigned allowed) {
   if (chosen->is_raw || !(allowed & RESULT_OPTIONS)) chosen->kind = RP_KIND_TENSOR;
   chosen->guesses = !(allowed & (RESULT_OPTIONS | COMPARE_OPTIONS));
   if (chosen->threads < 1) chosen->threads = allowed & CHAT_OPTIONS ? CHAT_THREADS : 1;
-  if (chosen->uses_gpu && !chosen->backend) chosen->backend = RP_BACKEND_OPENCL;
+  if (chosen->uses_gpu && !chosen->backend) chosen->backend = RP_BACKEND_GPU;
   return SUCCESS;
 }
 

@@ -153,9 +153,10 @@ static exit_code compare(session *fused, session *separate, session *reference) 
 
 static exit_code verify(session *opened) {
   TRY(session_open(opened, opened->chosen));
-  if (opened->chosen->backend == RP_BACKEND_OPENCL &&
+  if (opened->chosen->backend > RP_BACKEND_CPU &&
       !rp_interpreter_device(opened->network->interpreter))
-    return FAIL(UNSUPPORTED_MODEL, "there is no OpenCL device; --backend opencl-only tells why");
+    return FAIL(UNSUPPORTED_MODEL,
+                "there is no such device; the back end's name with -only tells why");
   session separate = {0}, reference = {0};
   const exit_code code = compare(opened, &separate, &reference);
   session_close(&separate);
@@ -172,7 +173,7 @@ const command verify_command = {
         "An input without a file keeps the model's shape and gets made-up values.\n",
     .examples =
         "  redpoll verify model.tflite photo.jpg\n"
-        "  redpoll verify model.tflite --backend opencl\n",
+        "  redpoll verify model.tflite --backend gpu\n",
     .options = MODEL_OPTIONS | RUNNING_OPTIONS | INPUT_OPTIONS,
     .run = verify,
 };

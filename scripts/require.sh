@@ -155,6 +155,14 @@ download_samples() {
   "${pip[@]}" install --no-deps --no-compile --target $folder/reference mediapipe==1.5.0 certifi absl-py==2.5.1
 }
 
+install_nvrtc() {
+  cmp -s requirements-gpu.txt build/nvidia/requirements.txt && return
+  echo "Installing with pip into build/nvidia: the packages of requirements-gpu.txt"
+  build/venv/bin/pip install --quiet --disable-pip-version-check --no-deps --no-compile --upgrade \
+    --target build/nvidia -r requirements-gpu.txt
+  cp requirements-gpu.txt build/nvidia/requirements.txt
+}
+
 may_install=true
 if [[ ${1:-} == --no-install ]]; then
   may_install=false
@@ -165,6 +173,7 @@ missing=$(for job; do missing_for "$job" || exit; done)
 [[ -z $missing ]] || install_packages $missing
 [[ " $* " != *" test "* ]] || install_python_packages requirements-dev.txt build/venv
 [[ " $* " != *" test "* ]] || download_samples
+[[ " $* " != *" opencl "* ]] || install_nvrtc
 [[ " $* " != *" tensorflow "* ]] ||
   install_python_packages requirements-tensorflow.txt build/venv-tensorflow --no-deps
 [[ " $* " != *" torch "* ]] || install_python_packages requirements-torch.txt build/venv-torch --no-deps

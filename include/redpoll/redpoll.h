@@ -8,7 +8,8 @@
  * returns nothing, does nothing.
  *
  * A function that fails returns a status other than RP_OK and leaves a message for
- * rp_error_message(). Its handles stay usable. Nothing aborts and nothing is printed. */
+ * rp_error_message(). Its handles stay usable. Nothing aborts. Nothing is printed, but for one
+ * line on standard error if a device's driver fails and the call goes on without it. */
 #ifndef REDPOLL_REDPOLL_H
 #define REDPOLL_REDPOLL_H
 
@@ -27,6 +28,7 @@ extern "C" {
 typedef struct rp_model rp_model;
 typedef struct rp_interpreter rp_interpreter;
 typedef struct rp_runner rp_runner;
+typedef struct rp_device_buffer rp_device_buffer;
 struct rp_op;
 
 RP_API const char *rp_version(void);
@@ -154,11 +156,17 @@ RP_API rp_status rp_model_signature(const rp_model *model, int index, rp_stored_
 typedef enum rp_backend_choice {
   RP_BACKEND_DEFAULT, /* what REDPOLL_BACKEND says, or else the CPU */
   RP_BACKEND_CPU,
-  RP_BACKEND_OPENCL,      /* unsupported nodes, or all without a device, run on the CPU */
-  RP_BACKEND_OPENCL_ONLY, /* falling back to the CPU is an error */
+  /* With a device, unsupported nodes run on the CPU, and all do if there is none. With _ONLY,
+   * falling back to the CPU is an error. */
+  RP_BACKEND_OPENCL,
+  RP_BACKEND_OPENCL_ONLY,
   /* Needs no device. Everything runs on the CPU, and rp_runner_nodes tells which nodes a device
    * would leave to the CPU. */
-  RP_BACKEND_OPENCL_PREVIEW
+  RP_BACKEND_OPENCL_PREVIEW,
+  RP_BACKEND_GPU, /* CUDA if it passes a short check, or else an OpenCL device that is no CPU */
+  RP_BACKEND_GPU_ONLY,
+  RP_BACKEND_CUDA,
+  RP_BACKEND_CUDA_ONLY
 } rp_backend_choice;
 
 /* Start from {.size = sizeof(rp_options)}; zero is every field's default. */
@@ -178,7 +186,7 @@ typedef struct rp_options {
   const char *const *plugins;
   size_t plugin_count;
   rp_backend_choice backend;
-  /* A device may store weights and inner results in float16, and a CPU multiply in it. */
+  /* A device may store weights and inner results in float16, and it or a CPU multiply in it. */
   bool allow_float16;
   bool plain; /* a reference to check against: portable kernels, no fusion and no Winograd */
   /* Keeps packed weights in this file, or in a file of the model's own if it is an existing folder.
@@ -206,7 +214,7 @@ RP_API void rp_interpreter_destroy(rp_interpreter *interpreter);
 /* The instruction set in use, by its name for REDPOLL_ISA, such as "portable", "avx2" or "neon". */
 RP_API const char *rp_interpreter_isa(const rp_interpreter *interpreter);
 
-/* The name of the OpenCL device in use, or NULL. */
+/* The name of the device in use, or NULL. */
 RP_API const char *rp_interpreter_device(const rp_interpreter *interpreter);
 
 /* Puts variable tensors, resource variables and hash tables back as they were at the start. */
@@ -348,6 +356,47 @@ typedef struct rp_node_time {
 /* Calls `visit` for each node that has run since the inputs were last resized. Needs `profile`. */
 RP_API rp_status rp_runner_profile(const rp_runner *runner,
                                    void (*visit)(const rp_node_time *time, void *user), void *user);
+
+/* ---- Tensors that stay on a device ----
+ *
+ * A buffer serves the interpreter that made it, and may outlive it. Each call has finished its work
+ * on the device when it returns. */
+
+/* Zeroed memory on the interpreter's device. Fails with RP_UNSUPPORTED if it has none. */
+RP_API rp_status rp_device_buffer_create(rp_interpreter *interpreter, size_t bytes,
+                                         rp_device_buffer **buffer);
+
+/* A tensor that is bound to it holds a reference of its own. NULL is allowed. */
+RP_API void rp_device_buffer_release(rp_device_buffer *buffer);
+
+/* The numbers are DLPack's. */
+typedef enum rp_device_kind {
+  RP_DEVICE_HOST = 1,
+  RP_DEVICE_CUDA = 2,
+  RP_DEVICE_OPENCL = 4
+} rp_device_kind;
+
+/* `data` is a pointer, an address on CUDA's device 0, or a cl_mem of the buffer's context. */
+typedef struct rp_address {
+  size_t size;
+  rp_device_kind kind;
+  void *data;
+  size_t offset; /* in bytes */
+} rp_address;
+
+/* For other libraries. Redpoll's own work waits for CUDA's legacy default stream, and no other. */
+RP_API rp_status rp_device_buffer_address(const rp_device_buffer *buffer, rp_address *address);
+
+/* Copy the buffer's first bytes from the host or its own device, and to the host. */
+RP_API rp_status rp_device_buffer_write(rp_device_buffer *buffer, const rp_address *from,
+                                        size_t bytes);
+RP_API rp_status rp_device_buffer_read(const rp_device_buffer *buffer, void *to, size_t bytes);
+
+/* As rp_runner_bind, for an input or an output. It then crosses the bus only if a node on the CPU
+ * needs it, and its view's data means nothing. NULL undoes that. Any change needs a new plan, for
+ * which the weights stay on the device. Once an output is bound, the inputs of the last node need
+ * keep_tensors to be read. */
+RP_API rp_status rp_runner_bind_device(rp_runner *runner, int number, rp_device_buffer *buffer);
 
 #ifdef __cplusplus
 }

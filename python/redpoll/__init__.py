@@ -9,6 +9,7 @@
 
 from ._answers import Answer, Result
 from ._chat import Chat, chat
+from ._device_array import DeviceArray
 from ._language import LanguageModel, Reply, Step
 from ._library import Error, UnsupportedError
 from ._locations import include_dir, library_dir, tflite_library
@@ -23,6 +24,7 @@ __all__ = [
     "Answer",
     "Assumption",
     "Chat",
+    "DeviceArray",
     "Error",
     "Interpreter",
     "LanguageModel",

@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _extension, _library, _native, _shapes, _values
+from ._device_array import DeviceArray
 from ._lock import CallLock
 from ._plans import Plans, Shapes
 
-Arrays = Mapping[str, NDArray[Any] | None]
+Array = NDArray[Any] | DeviceArray
+Arrays = Mapping[str, Array | None]
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,20 @@ def names_in(file: _native.ModelFile, signature: str) -> set[str]:
     stored = file.signature(file.signatures.index(signature))
     names = stored.input_names[: stored.inputs.count] + stored.output_names[: stored.outputs.count]
     return set(map(_library.decode, names))
+
+
+def _check_host_array(end: _End, array: NDArray[Any]) -> None:
+    flags = array.flags
+    if not (flags.c_contiguous and flags.aligned and array.dtype.isnative):
+        raise ValueError(f"the array for {end.name!r} must be contiguous, aligned and native")
+    if end.position is None and not flags.writeable:
+        raise ValueError(f"the array for output {end.name!r} is read-only")
+
+
+def _overlap(first: Array, second: Array) -> bool:
+    if isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
+        return bool(np.may_share_memory(first, second))
+    return first is second
 
 
 class BoundRunner:
@@ -64,7 +80,7 @@ class BoundRunner:
             self.plans.keep_only_one()
         self.infos = {name: tensor.info for name, tensor in self.runner.inputs.items()}
         self.output_infos = {name: tensor.info for name, tensor in self.runner.outputs.items()}
-        self._arrays: dict[str, NDArray[Any]] = {}
+        self._arrays: dict[str, Array] = {}
         self._list_unbound()
 
     @property
@@ -121,15 +137,12 @@ class BoundRunner:
         ends = self._ends(merged)
         for end in ends:
             array, wanted = merged[end.name], end.tensor.info.type
-            if not isinstance(array, np.ndarray) or array.dtype.name != wanted:
+            if not isinstance(array, np.ndarray | DeviceArray) or array.dtype.name != wanted:
                 raise TypeError(f"{end.name!r} can be bound only to an array of {wanted}")
-            flags = array.flags
-            if not (flags.c_contiguous and flags.aligned and array.dtype.isnative):
-                raise ValueError(
-                    f"the array for {end.name!r} must be contiguous, aligned and native"
-                )
-            if end.position is None and not flags.writeable:
-                raise ValueError(f"the array for output {end.name!r} is read-only")
+            if isinstance(array, np.ndarray):
+                _check_host_array(end, array)
+            elif array._interpreter is not self.runner.interpreter:
+                raise ValueError(f"the array for {end.name!r} is on another model's device")
             if end.position is not None:
                 self._check_shape(end.name, array.shape)
         for a, b in itertools.combinations(ends, 2):
@@ -137,7 +150,7 @@ class BoundRunner:
             if a.number == b.number and first is not second:
                 raise ValueError(f"{a.name!r} and {b.name!r} are one tensor, and take one array")
             are_results = a.number != b.number and a.position is None and b.position is None
-            if are_results and np.may_share_memory(first, second):
+            if are_results and _overlap(first, second):
                 raise ValueError(f"the arrays for outputs {a.name!r} and {b.name!r} overlap")
 
     def bind(self, arrays: Arrays) -> None:
@@ -148,13 +161,21 @@ class BoundRunner:
                 array = arrays[end.name]
                 if array is not None and end.position is not None:
                     self.runner.resize(end.position, array.shape)
-                self.runner.bind(end.number, array)
+                self._bind_end(end, array)
                 if array is None:
                     self._arrays.pop(end.name, None)
                 else:
                     self._arrays[end.name] = array
         finally:
             self._list_unbound()
+
+    def _bind_end(self, end: _End, array: Array | None) -> None:
+        if isinstance(array, DeviceArray):
+            self.runner.bind(end.number, None)
+            self.runner.bind_device(end.number, array._handle)
+        else:
+            self.runner.bind_device(end.number, None)
+            self.runner.bind(end.number, array)
 
     def call(self, values: Sequence[object]) -> Any:
         """Takes a value of any kind for each input that is not bound."""

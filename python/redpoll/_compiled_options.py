@@ -12,7 +12,7 @@ _XNNPACK_FORCE_FP16 = 4
 
 
 class HardwareAccelerator(enum.IntFlag):
-    """Redpoll's GPU is an OpenCL device. It has no NPU."""
+    """Redpoll's GPU is a CUDA or an OpenCL device. It has no NPU."""
 
     CPU = 1
     GPU = 2
@@ -133,7 +133,7 @@ def choose_settings(
     cache = cpu.xnnpack_weight_cache_path
     return _native.Settings(
         threads=min(max(cpu.num_threads, 1), _library.MAX_THREADS),
-        backend=("opencl" if has_cpu else "opencl-only") if has_gpu else None,
+        backend=("gpu" if has_cpu else "gpu-only") if has_gpu else None,
         allow_float16=bool(
             not gpu.enforce_f32 if has_gpu else (cpu.xnnpack_flags or 0) & _XNNPACK_FORCE_FP16
         ),

@@ -128,6 +128,15 @@ class Options(c.Structure):
     )
 
 
+class Address(c.Structure):
+    _fields_ = (
+        ("size", c.c_size_t),
+        ("kind", c.c_int),
+        ("data", c.c_void_p),
+        ("offset", c.c_size_t),
+    )
+
+
 LIMIT_NAMES = ("memory_bytes", "milliseconds", "tensors", "nodes", "rank", "nesting")
 
 
@@ -180,6 +189,12 @@ def _open_library() -> c.CDLL:
         "rp_runner_resize": (status, handle, number, c.POINTER(Shape)),
         "rp_runner_set_input": (status, handle, number, number, c.c_void_p, c.c_size_t),
         "rp_runner_bind": (status, handle, number, c.c_void_p, c.c_size_t),
+        "rp_runner_bind_device": (status, handle, number, handle),
+        "rp_device_buffer_create": (status, handle, c.c_size_t, result),
+        "rp_device_buffer_release": (None, handle),
+        "rp_device_buffer_address": (status, handle, c.POINTER(Address)),
+        "rp_device_buffer_write": (status, handle, c.POINTER(Address), c.c_size_t),
+        "rp_device_buffer_read": (status, handle, c.c_void_p, c.c_size_t),
         "rp_runner_reset_variables": (None, handle),
         "rp_runner_has_state": (c.c_bool, handle),
         "rp_runner_working_bytes": (c.c_size_t, handle),

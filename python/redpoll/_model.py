@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _bound, _extension, _files, _native, _values
+from ._device_array import DeviceArray
 from ._lock import CallLock, locked
 from ._map import map_in_threads
 from ._native import TensorInfo
@@ -198,11 +199,20 @@ class Model:
         return results
 
     @locked
-    def bind(self, arrays: Mapping[str, NDArray[Any] | None], /) -> None:
+    def device_array(self, value: object, /) -> DeviceArray:
+        """A copy of the array on the model's device, for `bind`.
+
+        It may come from the host, or by DLPack from that device, as a CUDA tensor of PyTorch's does.
+        """
+        return DeviceArray(self._interpreter, value)
+
+    @locked
+    def bind(self, arrays: Mapping[str, NDArray[Any] | DeviceArray | None], /) -> None:
         """Makes each array the memory of all inputs and outputs of its name, in every signature.
 
         Calls then neither take nor return those, and nothing is copied. An array that is both an
-        input and an output, as a KV cache is, is updated in place. None undoes a binding.
+        input and an output, as a KV cache is, is updated in place. One from `device_array` does not
+        leave the device. None undoes a binding.
         """
         runners, unknown = [], set(arrays)
         for signature in self.signatures or (None,):
@@ -344,9 +354,9 @@ def load(
     Each call uses `threads` threads, the caller's included. `ops` lists the paths of plug-ins with
     custom operators. A plug-in is native code: load only what you trust.
 
-    `backend` is "cpu", "opencl" or "opencl-only", and by default what REDPOLL_BACKEND says. With
-    `allow_float16` a device may store weights and inner results in float16, and an Arm
-    processor may multiply in it.
+    `backend` is "cpu", "gpu", "cuda" or "opencl", and by default what REDPOLL_BACKEND says. With
+    "-only" after a device's name, a node on the CPU is an error. With `allow_float16` a device may
+    store weights and inner results in float16, and it or an Arm processor may multiply in it.
 
     `limits` caps what the model may take, by the names "memory_bytes", "milliseconds" (for a call),
     "tensors", "nodes", "rank" and "nesting".

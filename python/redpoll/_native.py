@@ -14,7 +14,9 @@ from . import _extension, _library
 from ._library import check, decode, filled, int32, library
 
 _SMALL_BYTES = 16 * 1024
-_BACKENDS = (None, "cpu", "opencl", "opencl-only")
+_BACKENDS = {
+    None: 0, "cpu": 1, "gpu": 5, "gpu-only": 6, "cuda": 7, "cuda-only": 8, "opencl": 2, "opencl-only": 3,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,8 @@ class Settings:
     checkpoint_folder: str | None = None
 
     def as_options(self) -> _library.Options:
-        if self.backend not in _BACKENDS:
-            raise ValueError(f"backend is {self.backend!r}, but must be one of {_BACKENDS}")
+        if self.backend not in tuple(_BACKENDS):
+            raise ValueError(f"backend is {self.backend!r}, but must be one of {tuple(_BACKENDS)}")
         paths = (c.c_char_p * len(self.plugins))(*map(os.fsencode, self.plugins))
         return _library.Options(
             size=c.sizeof(_library.Options),
@@ -53,7 +55,7 @@ class Settings:
             keep_tensors=self.keep_tensors,
             plugins=paths,
             plugin_count=len(paths),
-            backend=_BACKENDS.index(self.backend),
+            backend=_BACKENDS[self.backend],
             allow_float16=self.allow_float16,
             weight_cache=os.fsencode(self.weight_cache or ""),
             checkpoint_folder=os.fsencode(self.checkpoint_folder or ""),
@@ -163,6 +165,9 @@ class Runner:
         check(library.rp_runner_bind(self._handle, number, data, size))
         self._memories[number] = memory
 
+    def bind_device(self, number: int, buffer: c.c_void_p | None) -> None:
+        check(library.rp_runner_bind_device(self._handle, number, buffer))
+
     def prepare(self) -> None:
         check(_extension.prepare(self.address))
 
@@ -239,6 +244,11 @@ class Interpreter:
 
     def runs_on_device(self) -> bool:
         return bool(library.rp_interpreter_device(self._handle))
+
+    def create_device_buffer(self, size: int) -> c.c_void_p:
+        handle = c.c_void_p()
+        check(library.rp_device_buffer_create(self._handle, size, handle))
+        return handle
 
     def variables(self) -> dict[str, Tensor]:
         """They are valid until the next call, and in the order that `set_variable` counts them."""

@@ -181,7 +181,7 @@ class CompiledModel:
     def is_fully_accelerated(self) -> bool:
         """Whether every node can run; on the GPU, if that was asked for."""
         own = self._by_index(0).interpreter
-        backend = own.settings.backend and "opencl-only"
+        backend = own.settings.backend and "gpu-only"
         alone = dataclasses.replace(own.settings, threads=1, backend=backend)
         try:
             trial = _native.Interpreter(own.file, alone)

@@ -36,7 +36,7 @@ class OpResolverType(enum.Enum):
 
 
 class Delegate:
-    """A Redpoll plug-in, or the name of the GPU delegate's library, which selects OpenCL."""
+    """A Redpoll plug-in, or the name of the GPU delegate's library, which selects the GPU."""
 
     def __init__(
         self, library: str | os.PathLike[str], options: Mapping[str, object] | None = None
@@ -113,7 +113,7 @@ class Interpreter:
         settings = _native.Settings(
             threads=min(num_threads or 1, _library.MAX_THREADS),
             plugins=plugins,
-            backend="opencl" if len(plugins) < len(delegates) else None,
+            backend="gpu" if len(plugins) < len(delegates) else None,
             keep_tensors=experimental_preserve_all_tensors
             or experimental_force_delegate_node_profiling,
         )

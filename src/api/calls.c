@@ -103,8 +103,11 @@ static rp_status invoke(rp_interpreter *interpreter, rp_plan *plan) {
   RP_TRY(rp_apply_sequence_length(plan));
   const bool reads_file =
       interpreter->state_reads_file || interpreter->plan_reads_file[plan->graph.subgraph];
+  rp_backend *backend = interpreter->runtime.backend;
+  if (backend) RP_TRY(backend->start_call(backend, &plan->graph));
   RP_TRY(reads_file ? reading_file(interpreter, rp_plan_run, plan)
                     : in_float_mode(rp_plan_run, plan));
+  if (backend) RP_TRY(backend->end_call(backend, &plan->graph));
   rp_copy_late_results(plan);
   return RP_OK;
 }

@@ -9,17 +9,16 @@
 #include "rewrite/rewrite.h"
 
 static rp_status choose_backend(rp_backend_choice *choice) {
-  static const char *const names[] = {[RP_BACKEND_CPU] = "cpu",
-                                      [RP_BACKEND_OPENCL] = "opencl",
-                                      [RP_BACKEND_OPENCL_ONLY] = "opencl-only"};
-  RP_CHECK((unsigned)*choice <= RP_BACKEND_OPENCL_PREVIEW, "options: backend is %d", *choice);
+  RP_CHECK((unsigned)*choice <= RP_BACKEND_CUDA_ONLY, "options: backend is %d", *choice);
   const char *name = rp_setting("REDPOLL_BACKEND");
   if (*choice != RP_BACKEND_DEFAULT || !name) return RP_OK;
-  for (size_t i = RP_BACKEND_CPU; i < RP_LENGTH(names); i++) {
-    if (strcmp(name, names[i]) == 0) *choice = (rp_backend_choice)i;
+  for (rp_backend_choice each = RP_BACKEND_CPU; each <= RP_BACKEND_CUDA_ONLY; each++) {
+    if (rp_backend_name(each) && strcmp(name, rp_backend_name(each)) == 0) *choice = each;
   }
   RP_CHECK(*choice != RP_BACKEND_DEFAULT,
-           "REDPOLL_BACKEND is \"%.40s\", but must be cpu, opencl or opencl-only", name);
+           "REDPOLL_BACKEND is \"%.40s\", but must be cpu, gpu, cuda or opencl, the last three "
+           "maybe with -only",
+           name);
   return RP_OK;
 }
 
@@ -154,12 +153,20 @@ rp_status rp_interpreter_create(rp_model *model, const rp_options *options,
   return RP_OK;
 }
 
+static void close_plan(rp_plan *plan) {
+  if (!plan) return;
+  rp_plan_discard(plan);
+  for (int i = 0; i < plan->opened.value_count; i++)
+    rp_device_buffer_release(plan->opened.values[i].device_buffer);
+  rp_plan_close(plan);
+}
+
 void rp_interpreter_destroy(rp_interpreter *interpreter) {
   if (!interpreter) return;
   rp_environment *environment = &interpreter->runtime.environment;
   rp_thread_pool_destroy(environment->threads);
   for (int i = 0; interpreter->plans && i < interpreter->model->def.subgraph_count; i++)
-    rp_plan_close(interpreter->plans[i]);
+    close_plan(interpreter->plans[i]);
   rp_backend *backend = interpreter->runtime.backend;
   if (backend) backend->destroy(backend);
   rp_resources_release(&environment->resources);

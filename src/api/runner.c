@@ -1,4 +1,6 @@
 #include "api/handles.h"
+#include "gpu/backend.h"
+#include "gpu/device_buffer.h"
 #include "graph/shape.h"
 #include "graph/string_block.h"
 #include "runtime/bound_memory.h"
@@ -79,6 +81,7 @@ static rp_status copy_into(rp_runner *runner, rp_value *input, rp_type type, con
   RP_CHECK(type == view->type, "got %s, but the model takes %s", rp_type_name(type),
            rp_type_name(view->type));
   RP_CHECK(data || bytes == 0, "the data is NULL");
+  RP_CHECK(!input->device_buffer, "it is bound to a device buffer, so write that");
   if (type == RP_STRING) {
     RP_TRY(rp_string_block_check(data, bytes, rp_shape_count(&view->shape)));
     if (bytes == 0 || data == view->data) return RP_OK;
@@ -135,7 +138,7 @@ rp_status rp_runner_drop_output(rp_runner *runner, int index) {
   RP_NEED(runner);
   rp_value *output = listed_value(runner, runner->outputs, index);
   RP_CHECK(output, "there is no output %d; the model has %d", index, runner->outputs.count);
-  RP_CHECK(!output->bound.data, "output %d is bound", index);
+  RP_CHECK(!output->bound.data && !output->device_buffer, "output %d is bound", index);
   RP_TRY(rp_enter(runner->interpreter));
   rp_plan_discard(runner->plan);
   output->is_output = output->is_kept = false;
@@ -157,6 +160,7 @@ static rp_status bind(rp_plan *plan, rp_value *value, void *data, size_t bytes) 
   RP_SUPPORT(rp_type_bits(value->view.type) && !value->def->is_variable &&
                  (value->is_input || !value->def->view.is_constant),
              "a constant, a variable, or a type without a fixed size cannot be bound");
+  RP_CHECK(!data || !value->device_buffer, "it is bound to a device buffer");
   RP_CHECK((uintptr_t)data % alignment == 0, "the memory is not aligned to %zu bytes", alignment);
   if (data && plan->is_built && value->bound.data && !value->view.is_constant &&
       bytes >= value->view.bytes) {
@@ -188,6 +192,41 @@ rp_status rp_runner_bind(rp_runner *runner, int number, void *data, size_t bytes
   RP_TRY(find_value(runner, number, &value));
   RP_TRY(rp_enter(runner->interpreter));
   const rp_status status = bind(runner->plan, value, data, bytes);
+  if (status != RP_OK) rp_error_prefix("tensor %d (%.80s): ", number, value->view.name);
+  return rp_leave(runner->interpreter, status);
+}
+
+/* What is kept only as an input of the last node would have to come down in every call. */
+static void release_inner_tensors(const rp_plan *plan) {
+  for (int i = 0; !plan->runtime->keeps_tensors && i < plan->opened.value_count; i++) {
+    rp_value *value = &plan->opened.values[i];
+    value->is_kept &= value->is_output || value->bound.data;
+  }
+}
+
+static rp_status bind_device(rp_plan *plan, rp_value *value, rp_device_buffer *buffer) {
+  if (buffer == value->device_buffer) return RP_OK;
+  if (buffer) {
+    RP_SUPPORT((value->is_input || value->is_output) && rp_type_bits(value->view.type) &&
+                   !value->def->is_variable,
+               "only an input or an output of a type with a fixed size can stay on a device");
+    RP_CHECK(!value->bound.data, "it is bound to the host's memory");
+    RP_CHECK(buffer->device == rp_device_of(plan->runtime->backend),
+             "the buffer is another interpreter's");
+    atomic_fetch_add(&buffer->references, 1);
+  }
+  rp_plan_discard(plan);
+  rp_device_buffer_release(value->device_buffer);
+  value->device_buffer = buffer;
+  if (buffer && value->is_output) release_inner_tensors(plan);
+  return RP_OK;
+}
+
+rp_status rp_runner_bind_device(rp_runner *runner, int number, rp_device_buffer *buffer) {
+  rp_value *value;
+  RP_TRY(find_value(runner, number, &value));
+  RP_TRY(rp_enter(runner->interpreter));
+  const rp_status status = bind_device(runner->plan, value, buffer);
   if (status != RP_OK) rp_error_prefix("tensor %d (%.80s): ", number, value->view.name);
   return rp_leave(runner->interpreter, status);
 }
@@ -226,6 +265,8 @@ rp_status rp_runner_tensor(const rp_runner *runner, int number, const rp_tensor 
   RP_CHECK(rp_value_is_readable(value),
            "tensor %d (%.80s) is fused away or overwritten; set keep_tensors to read it", number,
            value->view.name);
+  RP_CHECK(!value->device_buffer, "tensor %d (%.80s) is bound to a device buffer, so read that",
+           number, value->view.name);
   *tensor = &value->view;
   return RP_OK;
 }

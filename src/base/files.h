@@ -46,6 +46,17 @@ typedef uint64_t rp_file_stamp;
 rp_status rp_replace_file(const char *path, const rp_string *parts, size_t count,
                           rp_file_stamp *stamp);
 
+/* An ordinary file in a folder. A later time of modification is a larger number. */
+typedef struct rp_folder_entry {
+  const char *name;
+  uint64_t bytes, modified;
+} rp_folder_entry;
+
+/* Calls `visit` for each that can be read, in no order. The entry lasts for that call. */
+void rp_list_folder(const char *folder, void (*visit)(const rp_folder_entry *, void *), void *user);
+
+bool rp_remove_file(const char *path);
+
 /* Creates the folders of a file, and fails unless rp_replace_file could write there. */
 rp_status rp_check_writable(const char *path);
 

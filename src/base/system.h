@@ -25,6 +25,17 @@
 #define RP_OPENCL_LIBRARIES "libOpenCL.so.1"
 #endif
 
+/* Likewise for CUDA's driver, and for NVRTC from version 13 down to 10. */
+#if defined(_WIN32)
+#define RP_CUDA_LIBRARY "nvcuda.dll"
+#define RP_NVRTC_LIBRARIES \
+  "nvrtc64_130_0.dll", "nvrtc64_120_0.dll", "nvrtc64_112_0.dll", "nvrtc64_102_0.dll"
+#else
+#define RP_CUDA_LIBRARY "libcuda.so.1"
+#define RP_NVRTC_LIBRARIES \
+  "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so.10.2"
+#endif
+
 /* A shared library. It is never unloaded, since it may have registered callbacks elsewhere. */
 typedef struct rp_library rp_library;
 typedef void rp_function(void);

@@ -1,192 +1,163 @@
-/* Divides a graph between the device and the CPU. */
+/* Chooses a device, and serves the runtime's calls. */
 #include "gpu/backend.h"
 
 #include "base/system.h"
-#include "gpu/partition_runner.h"
-#include "ops/array/lowered_moves.h"
+#include "gpu/division.h"
+#include "gpu/self_test.h"
+
+#ifndef RP_HAS_GPU
+#define RP_HAS_GPU 1
+#endif
 
 typedef struct gpu_backend {
   rp_backend calls;
-  rp_device device;
-  const char *absence; /* why there is no device */
-  rp_gpu_settings settings;
-  bool is_strict, is_preview;
-  rp_partition *partitions;
+  rp_division_rules rules;
+  rp_division *divisions;
+  rp_arena memory;
 } gpu_backend;
 
-static rp_status invoke_partition(rp_op_context *context) {
-  return rp_partition_run(*(rp_partition **)context->state);
+const char *rp_backend_name(rp_backend_choice choice) {
+  static const char *const names[] = {[RP_BACKEND_CPU] = "cpu",
+                                      [RP_BACKEND_OPENCL] = "opencl",
+                                      [RP_BACKEND_OPENCL_ONLY] = "opencl-only",
+                                      [RP_BACKEND_GPU] = "gpu",
+                                      [RP_BACKEND_GPU_ONLY] = "gpu-only",
+                                      [RP_BACKEND_CUDA] = "cuda",
+                                      [RP_BACKEND_CUDA_ONLY] = "cuda-only"};
+  return (unsigned)choice < RP_LENGTH(names) ? names[choice] : NULL;
 }
 
-static const rp_operator partition_operator = {
-    .op = {.name = "OpenCL", .state_size = sizeof(rp_partition *), .invoke = invoke_partition},
-    .flags = RP_OP_STATEFUL};
-
-static rp_status keep_message(rp_arena *memory, const char **kept) {
-  const size_t bytes = strlen(rp_error_message()) + 1;
-  char *copy = rp_arena_take(memory, bytes, 1);
-  RP_HAVE(copy);
-  *kept = memcpy(copy, rp_error_message(), bytes);
-  return RP_OK;
+rp_device *rp_device_of(const rp_backend *backend) {
+  return backend ? ((const gpu_backend *)backend)->rules.device : NULL;
 }
 
-static bool makes_nothing(const rp_node *node) {
-  for (int i = 0; i < node->context.output_count; i++) {
-    const rp_value *output = rp_node_output(node, i);
-    if (output->state == RP_VALUE_DYNAMIC || rp_shape_count(&output->view.shape) > 0) return false;
-  }
-  return node->context.output_count > 0;
-}
-
-static rp_status lower_view(rp_op_context *context, rp_lowering *into) {
-  RP_SUPPORT(context->inputs[0]->type == context->outputs[0]->type,
-             "there is no kernel that reinterprets bytes");
-  RP_TRY(rp_expect_lowerable(context->outputs[0], RP_PLAIN_TYPES));
-  RP_TRY(rp_lower_whole_copy(context, into, context->outputs[0], context->inputs[0]));
-  into->first->kind = RP_ACT_VIEW;
-  return RP_OK;
-}
-
-static rp_status lower_node(const gpu_backend *self, rp_node *node, rp_lowering *into) {
-  const bool is_view = node->op->flags & RP_OP_VIEW;
-  RP_SUPPORT(!self->absence, "%s", self->absence);
-  RP_SUPPORT(node->op->lower || is_view, "there is no kernel for this operator");
-  for (int i = 0; i < node->context.output_count; i++)
-    RP_SUPPORT(rp_node_output(node, i)->state != RP_VALUE_DYNAMIC, "its shapes depend on data");
-  RP_TRY((is_view ? lower_view : node->op->lower)(&node->context, into));
-  for (const rp_action *action = into->first; action; action = action->next)
-    RP_TRY(rp_check_action(action));
-  return RP_OK;
-}
-
-/* Replaces the partition's last node by one that runs the whole partition. */
-static rp_status install(rp_partition *partition) {
-  rp_graph *graph = partition->graph;
-  const size_t count = partition->transfer_count;
-  const rp_tensor **inputs = rp_arena_take(graph->memory, 2 * count, sizeof(rp_tensor *));
-  RP_HAVE(inputs);
-  rp_node *last = &graph->nodes[partition->last];
-  rp_op_context context = {last->context.host, NULL, inputs, inputs + count, 0, 0};
-  for (const struct rp_transfer *each = partition->transfers; each < partition->transfers + count;
-       each++) {
-    if (each->is_uploaded) inputs[context.input_count++] = each->tensor;
-    if (!each->is_uploaded) inputs[count + (size_t)context.output_count++] = each->tensor;
-  }
-  for (rp_node *node = &graph->nodes[partition->first]; node < last; node++) {
-    if (rp_node_runs(node)) node->state = RP_NODE_OFFLOADED;
-  }
-  last->state = RP_NODE_PARTITION;
-  last->context = context;
-  return rp_node_replace(last, &partition_operator, (const void *)&partition);
-}
-
-static rp_status finish_partition(gpu_backend *self, rp_partition *partition) {
-  if (!partition) return RP_OK;
-  partition->next = self->partitions;
-  self->partitions = partition;
-  const rp_status status = rp_partition_build(partition);
-  if (status == RP_OK) return install(partition);
-  if (self->is_strict) return status;
-  const char *reason;
-  RP_TRY(keep_message(partition->graph->memory, &reason));
-  for (int i = partition->first; i <= partition->last; i++) {
-    if (rp_node_runs(&partition->graph->nodes[i])) partition->graph->nodes[i].cpu_reason = reason;
+static rp_status check_bound_value(const rp_graph *graph, const rp_value *value) {
+  const rp_tensor *view = &value->view;
+  const rp_device_buffer *buffer = value->device_buffer;
+  if (!buffer) return RP_OK;
+  RP_SUPPORT(value->state != RP_VALUE_DYNAMIC,
+             "tensor %.80s is bound, but its size depends on data", view->name);
+  RP_CHECK(view->bytes <= buffer->bytes, "tensor %.80s needs %zu bytes, but is bound to %zu",
+           view->name, view->bytes, buffer->bytes);
+  for (int i = 0; value->is_output && i < graph->output_count; i++) {
+    RP_CHECK(graph->outputs[i] == value || graph->outputs[i]->device_buffer != buffer,
+             "outputs %.80s and %.80s are bound to one buffer", view->name,
+             graph->outputs[i]->view.name);
   }
   return RP_OK;
-}
-
-/* Gives each node its list of actions, or a reason. */
-static rp_status lower_nodes(const gpu_backend *self, rp_graph *graph, rp_lowering *lowerings) {
-  for (int i = 0; i < graph->node_count; i++) {
-    rp_node *node = &graph->nodes[i];
-    rp_lowering *into = &lowerings[i];
-    if (!rp_node_runs(node) || makes_nothing(node)) continue;
-    *into = (rp_lowering){graph->memory, NULL, &into->first};
-    const rp_status status = lower_node(self, node, into);
-    if (status == RP_OK) continue;
-    if (status == RP_OUT_OF_MEMORY || (status == RP_INVALID && self->is_strict))
-      return rp_node_blame(node, status);
-    into->first = NULL;
-    RP_TRY(keep_message(graph->memory, &node->cpu_reason));
-  }
-  return RP_OK;
-}
-
-static rp_status refuse_cpu_nodes(const rp_graph *graph) {
-  bool found = false;
-  for (const rp_node *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
-    if (!node->cpu_reason) continue;
-    if (!found) rp_error_set("the back end is opencl-only, but the device cannot run");
-    rp_error_append("%s node %d (%s): %s", found ? ";" : "", rp_outermost_origin(node)->number,
-                    node->origin.op, node->cpu_reason);
-    found = true;
-  }
-  return found ? RP_UNSUPPORTED : RP_OK;
 }
 
 static rp_status claim(rp_backend *backend, rp_graph *graph) {
   gpu_backend *self = (gpu_backend *)backend;
-  rp_lowering *lowerings =
-      rp_arena_take(graph->memory, (size_t)graph->node_count, sizeof *lowerings);
-  RP_HAVE(lowerings);
-  RP_TRY(lower_nodes(self, graph, lowerings));
-  if (self->is_preview) return RP_OK;
-  if (self->is_strict) RP_TRY(refuse_cpu_nodes(graph));
-  rp_partition *open = NULL;
-  for (int i = 0; i < graph->node_count; i++) {
-    if (!rp_node_runs(&graph->nodes[i])) continue;
-    if (!lowerings[i].first) {
-      RP_TRY(finish_partition(self, open));
-      open = NULL;
-    } else if (open) {
-      *lowerings[open->last].end = lowerings[i].first;
-      open->last = i;
-    } else {
-      open = rp_arena_take(graph->memory, 1, sizeof *open);
-      RP_HAVE(open);
-      *open = (rp_partition){.device = &self->device,
-                             .settings = self->settings,
-                             .graph = graph,
-                             .first = i,
-                             .last = i,
-                             .actions = lowerings[i].first};
-    }
-  }
-  return finish_partition(self, open);
+  for (int i = 0; i < graph->value_count; i++) RP_TRY(check_bound_value(graph, &graph->values[i]));
+  rp_division *division = rp_arena_take(graph->memory, 1, sizeof *division);
+  RP_HAVE(division);
+  *division = (rp_division){self->divisions, &self->rules, .graph = graph};
+  self->divisions = division;
+  return rp_divide(division);
+}
+
+static rp_division **find_division(rp_backend *backend, const rp_graph *graph) {
+  rp_division **link = &((gpu_backend *)backend)->divisions;
+  while (*link && (*link)->graph != graph) link = &(*link)->next;
+  return link;
 }
 
 static void discard(rp_backend *backend, const rp_graph *graph) {
-  for (rp_partition **link = &((gpu_backend *)backend)->partitions; *link;) {
-    if ((*link)->graph == graph) {
-      rp_partition_release(*link);
-      *link = (*link)->next;
-    } else {
-      link = &(*link)->next;
-    }
+  rp_division **link = find_division(backend, graph);
+  if (!*link) return;
+  rp_division_release(*link);
+  *link = (*link)->next;
+}
+
+static rp_status start_call(rp_backend *backend, const rp_graph *graph) {
+  const rp_bound_value *bound = (*find_division(backend, graph))->bound;
+  for (int i = 0; i < graph->input_count; i++) {
+    const rp_value *input = graph->inputs[i];
+    rp_device_buffer *buffer = input->device_buffer;
+    if (!buffer || !input->view.bytes || !bound[input - graph->values].is_read_on_cpu) continue;
+    RP_TRY(rp_device_finish(buffer->device, RP_DRIVE(buffer->device, download, input->view.data,
+                                                     rp_start_of(buffer), input->view.bytes)));
   }
+  return RP_OK;
+}
+
+static rp_status end_call(rp_backend *backend, const rp_graph *graph) {
+  const rp_bound_value *all = (*find_division(backend, graph))->bound;
+  for (int i = 0; i < graph->output_count; i++) {
+    const rp_value *output = graph->outputs[i];
+    const rp_bound_value *bound = &all[output - graph->values];
+    const size_t bytes = output->view.bytes;
+    if (!output->device_buffer || !bytes || output->is_input || bound->is_written_at_once) continue;
+    rp_device *device = output->device_buffer->device;
+    const rp_gpu_place to = rp_start_of(output->device_buffer);
+    RP_TRY(rp_device_finish(device, bound->source.memory
+                                        ? RP_DRIVE(device, copy, to, bound->source, bytes)
+                                        : RP_DRIVE(device, upload, to, output->view.data, bytes)));
+  }
+  return RP_OK;
 }
 
 static void destroy(rp_backend *backend) {
-  rp_device_close(&((gpu_backend *)backend)->device);
-  rp_free(backend);
+  gpu_backend *self = (gpu_backend *)backend;
+  rp_device_close(self->rules.device);
+  rp_arena_release(&self->memory);
+  rp_free(self);
+}
+
+static rp_status open_driver(gpu_backend *self, const rp_gpu_driver *driver,
+                             bool takes_any_device) {
+  const rp_status status = rp_device_open(driver, takes_any_device, &self->rules.device);
+  if (status != RP_OK) rp_error_prefix("%s is not available: ", driver->name);
+  return status;
+}
+
+/* CUDA is taken only once it has been seen to compute right answers on this very device. */
+static rp_status open_checked_cuda(gpu_backend *self) {
+  RP_TRY(open_driver(self, &rp_cuda_driver, false));
+  const rp_status status = rp_test_device(self->rules.device, self->rules.allows_float16);
+  if (status == RP_OK) return RP_OK;
+  rp_error_prefix("CUDA has failed its check on %s: ", self->rules.device->properties.name);
+  rp_report_device_failure(&self->rules, "another device or the CPU is used");
+  rp_device_close(self->rules.device);
+  self->rules.device = NULL;
+  return status;
+}
+
+static rp_status open_best_device(gpu_backend *self) {
+  if (rp_setting("REDPOLL_OPENCL_DEVICE")) return open_driver(self, &rp_opencl_driver, false);
+  if (open_checked_cuda(self) == RP_OK) return RP_OK;
+  const char *first = rp_keep_message(&self->memory);
+  RP_HAVE(first);
+  const rp_status status = open_driver(self, &rp_opencl_driver, false);
+  if (status != RP_OK) rp_error_prefix("%s; ", first);
+  return status;
 }
 
 rp_status rp_open_gpu_backend(rp_backend_choice choice, bool allows_float16, rp_backend **backend) {
+  const bool is_strict = choice == RP_BACKEND_OPENCL_ONLY || choice == RP_BACKEND_GPU_ONLY ||
+                         choice == RP_BACKEND_CUDA_ONLY;
+  RP_SUPPORT(RP_HAS_GPU || !is_strict, "this build of Redpoll has no code for devices");
+  if (!RP_HAS_GPU) return RP_OK;
   const char *kernels = rp_setting("REDPOLL_OPENCL_KERNELS");
-  RP_CHECK(!kernels || strcmp(kernels, "plain") == 0,
-           "REDPOLL_OPENCL_KERNELS is \"%.40s\", but can only be plain", kernels);
+  RP_CHECK(!kernels || strcmp(kernels, "plain") == 0 || strcmp(kernels, "gpu") == 0,
+           "REDPOLL_OPENCL_KERNELS is \"%.40s\", but can only be plain or gpu", kernels);
   gpu_backend *self = rp_allocate_zeroed(1, sizeof *self);
   RP_HAVE(self);
-  self->calls = (rp_backend){claim, discard, destroy, NULL};
-  self->settings = (rp_gpu_settings){allows_float16, kernels != NULL};
-  self->is_strict = choice == RP_BACKEND_OPENCL_ONLY;
-  self->is_preview = choice == RP_BACKEND_OPENCL_PREVIEW;
+  self->calls = (rp_backend){claim, discard, start_call, end_call, destroy, NULL};
+  self->rules = (rp_division_rules){.strict_name = is_strict ? rp_backend_name(choice) : NULL,
+                                    .is_preview = choice == RP_BACKEND_OPENCL_PREVIEW,
+                                    .allows_float16 = allows_float16};
   *backend = &self->calls;
-  if (self->is_preview) return RP_OK;
-  if (rp_device_open(&self->device) == RP_OK) {
-    self->calls.device_name = self->device.name;
+  if (self->rules.is_preview) return RP_OK;
+  const rp_status status = choice >= RP_BACKEND_CUDA  ? open_driver(self, &rp_cuda_driver, true)
+                           : choice >= RP_BACKEND_GPU ? open_best_device(self)
+                                                      : open_driver(self, &rp_opencl_driver, true);
+  if (status == RP_OK) {
+    self->calls.device_name = self->rules.device->properties.name;
     return RP_OK;
   }
-  rp_error_prefix("OpenCL is not available: ");
-  return self->is_strict ? RP_UNSUPPORTED : keep_message(&self->device.memory, &self->absence);
+  if (is_strict) return RP_UNSUPPORTED;
+  RP_HAVE(self->rules.absence = rp_keep_message(&self->memory));
+  return RP_OK;
 }

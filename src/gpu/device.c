@@ -1,201 +1,154 @@
 #include "gpu/device.h"
 
-#include "base/system.h"
+#include "base/farmhash.h"
 #include "gpu/disk_cache.h"
 
-enum { MAX_CHOICES = 16, MAX_DIMENSIONS = 8 };
+typedef struct rp_gpu_constant {
+  struct rp_gpu_constant *next;
+  rp_weight_key key;
+  rp_gpu_memory memory;
+} rp_gpu_constant;
 
-#define DEVICE_INFO(device, what, value) \
-  RP_CL(&(device)->cl, GetDeviceInfo, (device)->id, what, sizeof(value), &(value), NULL)
-
-static bool find_device(rp_device *device, uint64_t types) {
-  const char *wanted = rp_setting("REDPOLL_OPENCL_DEVICE");
-  void *platforms[MAX_CHOICES], *ids[MAX_CHOICES];
-  uint32_t platform_count = 0, count;
-  if (device->cl.GetPlatformIDs(MAX_CHOICES, platforms, &platform_count) != 0) return false;
-  for (uint32_t p = 0; p < RP_MIN(platform_count, MAX_CHOICES); p++) {
-    if (device->cl.GetDeviceIDs(platforms[p], types, MAX_CHOICES, ids, &count) != 0) continue;
-    for (uint32_t i = 0; i < RP_MIN(count, MAX_CHOICES); i++) {
-      device->id = ids[i];
-      if (DEVICE_INFO(device, CL_DEVICE_NAME, device->name) == RP_OK &&
-          (!wanted || strstr(device->name, wanted)))
-        return true;
-    }
-  }
-  return false;
-}
-
-static rp_status read_facts(rp_device *device) {
-  uint64_t type, rounding;
-  size_t lengths[MAX_DIMENSIONS];
-  char versions[2][512] = {{0}};
-  RP_TRY(DEVICE_INFO(device, CL_DEVICE_TYPE, type));
-  RP_TRY(DEVICE_INFO(device, CL_DEVICE_SINGLE_FP_CONFIG, rounding));
-  RP_TRY(DEVICE_INFO(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer));
-  RP_TRY(DEVICE_INFO(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->largest_group));
-  RP_TRY(DEVICE_INFO(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, lengths));
-  RP_TRY(DEVICE_INFO(device, CL_DEVICE_VERSION, versions[0]));
-  RP_TRY(DEVICE_INFO(device, CL_DRIVER_VERSION, versions[1]));
-  device->is_gpu = type & CL_DEVICE_TYPE_GPU;
-  device->largest_group = RP_MIN(device->largest_group, lengths[0]);
-  /* Without -w, some drivers print their warnings. Subnormals are not flushed, because one program
-   * may both multiply and compare. */
-  device->build_options = rounding & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
-                              ? "-w -cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
-                              : "-w -cl-std=CL1.2";
-  const char *const identity[] = {device->name, versions[0], versions[1], device->build_options};
-  for (size_t i = 0; i < RP_LENGTH(identity); i++)
-    device->key = rp_cache_key(device->key, identity[i], strlen(identity[i]));
-  return RP_OK;
-}
-
-rp_status rp_device_open(rp_device *device) {
-  RP_TRY(rp_opencl_load(&device->cl));
-  RP_SUPPORT(
-      find_device(device, CL_DEVICE_TYPE_GPU) || find_device(device, CL_DEVICE_TYPE_ALL),
-      "no installed driver offers a device%s",
-      rp_setting("REDPOLL_OPENCL_DEVICE") ? " whose name contains REDPOLL_OPENCL_DEVICE" : "");
-  RP_TRY(read_facts(device));
-  int32_t code;
-  device->context = device->cl.CreateContext(NULL, 1, &device->id, NULL, NULL, &code);
-  RP_TRY(rp_opencl_status(code, "clCreateContext"));
-  device->queue = device->cl.CreateCommandQueue(device->context, device->id, 0, &code);
-  return rp_opencl_status(code, "clCreateCommandQueue");
-}
-
-static void release_program(rp_device *device, rp_program *program) {
-  if (program->kernel) device->cl.ReleaseKernel(program->kernel);
-  if (program->handle) device->cl.ReleaseProgram(program->handle);
-  program->kernel = program->handle = NULL;
+rp_status rp_device_open(const rp_gpu_driver *driver, bool takes_any_device, rp_device **device) {
+  rp_device *made = rp_allocate_zeroed(1, sizeof *made);
+  RP_HAVE(made);
+  atomic_init(&made->references, 1);
+  made->driver = driver;
+  const rp_status status = driver->open(takes_any_device, &made->context, &made->properties);
+  if (status != RP_OK) rp_device_release(made);
+  *device = status == RP_OK ? made : NULL;
+  return status;
 }
 
 void rp_device_close(rp_device *device) {
+  if (!device) return;
+  rp_release_constants(device, &device->weights);
   for (rp_program *program = device->programs; program; program = program->next)
-    release_program(device, program);
-  if (device->queue) device->cl.ReleaseCommandQueue(device->queue);
-  if (device->context) device->cl.ReleaseContext(device->context);
+    RP_DRIVE(device, release_kernel, &program->kernel);
   rp_arena_release(&device->memory);
+  rp_device_release(device);
+}
+
+void rp_device_release(rp_device *device) {
+  if (atomic_fetch_sub(&device->references, 1) > 1) return;
+  if (device->context) device->driver->close(device->context);
+  rp_free(device);
+}
+
+rp_status rp_device_finish(rp_device *device, rp_status status) {
+  const rp_status waited = device->driver->wait(device->context);
+  return status == RP_OK ? waited : status;
+}
+
+/* ---- Memory ---- */
+
+rp_status rp_device_allocate(rp_device *device, rp_gpu_memory *memory) {
+  const uint64_t limit =
+      RP_MIN(device->properties.largest_buffer, (uint64_t)UINT32_MAX * RP_GPU_UNIT);
+  RP_SUPPORT(memory->bytes <= limit, "%zu bytes are above the device's limit of %llu for a buffer",
+             memory->bytes, (unsigned long long)limit);
+  return rp_device_finish(device, RP_DRIVE(device, allocate, memory));
+}
+
+void rp_device_free(rp_device *device, rp_gpu_memory *memory) {
+  if (memory->handle) RP_DRIVE(device, free, memory->handle);
+  memory->handle = NULL;
+}
+
+static rp_status fill(rp_device *device, rp_gpu_memory *memory, size_t bytes, rp_packer *pack,
+                      const void *job) {
+  RP_TRY(rp_device_allocate(device, memory));
+  void *packed = pack ? rp_allocate_zeroed(bytes, 1) : NULL;
+  RP_HAVE(packed || !pack);
+  if (pack) pack(job, packed);
+  const rp_status status = rp_device_finish(
+      device, RP_DRIVE(device, upload, (rp_gpu_place){memory, 0}, pack ? packed : job, bytes));
+  rp_free(packed);
+  return status;
+}
+
+rp_status rp_device_constant(rp_device *device, rp_gpu_constants *list, const rp_weight_key *key,
+                             size_t bytes, rp_packer *pack, const void *job, rp_gpu_place *place) {
+  rp_gpu_constant *found = list->first;
+  while (found && memcmp(&found->key, key, sizeof *key) != 0) found = found->next;
+  if (!found) {
+    RP_HAVE(found = rp_arena_take(&list->memory, 1, sizeof *found));
+    *found = (rp_gpu_constant){list->first, *key, {.bytes = rp_padded_bytes(bytes)}};
+    const rp_status status = fill(device, &found->memory, bytes, pack, job);
+    if (status != RP_OK) rp_device_free(device, &found->memory);
+    RP_TRY(status);
+    list->first = found;
+  }
+  *place = (rp_gpu_place){&found->memory, 0};
+  return RP_OK;
+}
+
+void rp_release_constants(rp_device *device, rp_gpu_constants *list) {
+  for (; list->first; list->first = list->first->next) rp_device_free(device, &list->first->memory);
+  rp_arena_release(&list->memory);
 }
 
 /* ---- Programs ---- */
 
-static rp_status report_build_log(rp_device *device, const rp_program *program) {
-  size_t size = 0;
-  const rp_opencl *cl = &device->cl;
-  cl->GetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-  char *log = rp_allocate_zeroed(size + 1, 1);
-  RP_HAVE(log);
-  cl->GetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  rp_error_set("the OpenCL driver cannot compile a kernel: %.1000s", log);
-  rp_free(log);
-  return RP_SYSTEM_ERROR;
+static rp_status make_program(rp_device *device, const char *const *pieces, size_t count,
+                              rp_program *program, rp_arena *memory) {
+  const rp_string binary = rp_cache_read(program->key, RP_CACHED_PROGRAM, memory);
+  program->is_on_disk = binary.size && RP_DRIVE(device, load, binary, &program->kernel) == RP_OK;
+  if (program->is_on_disk) return RP_OK;
+  RP_DRIVE(device, release_kernel, &program->kernel);
+  size_t length = 0;
+  for (size_t i = 0; i < count; i++) length += strlen(pieces[i]);
+  char *source = rp_arena_take(memory, length + 1, 1), *end = source;
+  RP_HAVE(source);
+  for (size_t i = 0; i < count; end += strlen(pieces[i++]))
+    memcpy(end, pieces[i], strlen(pieces[i]));
+  return RP_DRIVE(device, compile, source, &program->kernel);
 }
 
-static rp_status build(rp_device *device, rp_program *program) {
-  const rp_opencl *cl = &device->cl;
-  if (cl->BuildProgram(program->handle, 1, &device->id, device->build_options, NULL, NULL) != 0)
-    return report_build_log(device, program);
-  int32_t code;
-  program->kernel = cl->CreateKernel(program->handle, "run", &code);
-  RP_TRY(rp_opencl_status(code, "clCreateKernel"));
-  RP_TRY(RP_CL(cl, GetKernelWorkGroupInfo, program->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
-               sizeof(size_t), &program->largest_group, NULL));
-  program->largest_group = RP_MIN(program->largest_group, device->largest_group);
-  return RP_CL(cl, GetKernelWorkGroupInfo, program->kernel, device->id,
-               CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof(size_t),
-               &program->group_multiple, NULL);
-}
-
-static bool load_from_disk(rp_device *device, rp_program *program) {
+static rp_status add_program(rp_device *device, const char *const *pieces, size_t count,
+                             uint64_t key) {
+  rp_program *made = rp_arena_take(&device->memory, 1, sizeof *made);
+  RP_HAVE(made);
+  made->key = key;
   rp_arena memory = {0};
-  const rp_string binary = rp_cache_read(program->key, "program", &memory);
-  if (binary.size) {
-    program->handle = device->cl.CreateProgramWithBinary(device->context, 1, &device->id,
-                                                         &binary.size, &binary.data, NULL, NULL);
-  }
+  const rp_status status = make_program(device, pieces, count, made, &memory);
   rp_arena_release(&memory);
-  program->is_on_disk = program->handle && build(device, program) == RP_OK;
-  if (!program->is_on_disk) release_program(device, program);
-  return program->is_on_disk;
+  if (status != RP_OK) {
+    RP_DRIVE(device, release_kernel, &made->kernel);
+    if (status != RP_SYSTEM_ERROR) return status;
+    RP_HAVE(made->failure = rp_keep_message(&device->memory));
+  }
+  made->next = device->programs;
+  device->programs = made;
+  return RP_OK;
 }
 
 rp_status rp_device_program(rp_device *device, const char *const *pieces, size_t count,
                             rp_program **program) {
-  uint64_t key = device->key;
-  for (size_t i = 0; i < count; i++) key = rp_cache_key(key, pieces[i], strlen(pieces[i]));
-  for (*program = device->programs; *program; *program = (*program)->next) {
-    if ((*program)->key == key) return RP_OK;
-  }
-  rp_program *made = rp_arena_take(&device->memory, 1, sizeof *made);
-  RP_HAVE(made);
-  made->key = key;
-  if (!load_from_disk(device, made)) {
-    int32_t code;
-    made->handle =
-        device->cl.CreateProgramWithSource(device->context, (uint32_t)count, pieces, NULL, &code);
-    RP_TRY(rp_opencl_status(code, "clCreateProgramWithSource"));
-    const rp_status status = build(device, made);
-    if (status != RP_OK) release_program(device, made);
-    RP_TRY(status);
-  }
-  made->next = device->programs;
-  device->programs = *program = made;
-  return RP_OK;
+  uint64_t key = device->properties.fingerprint;
+  for (size_t i = 0; i < count; i++) key = rp_extend_fingerprint(key, pieces[i], strlen(pieces[i]));
+  rp_program *found = device->programs;
+  while (found && found->key != key) found = found->next;
+  if (!found) RP_TRY(add_program(device, pieces, count, key));
+  *program = found ? found : device->programs;
+  return (*program)->failure ? RP_FAIL(RP_SYSTEM_ERROR, "%s", (*program)->failure) : RP_OK;
 }
 
 void rp_device_save_programs(rp_device *device) {
-  const rp_opencl *cl = &device->cl;
+  bool has_written = false;
   for (rp_program *program = device->programs; program; program = program->next) {
-    size_t size = 0;
-    if (program->is_on_disk) continue;
-    program->is_on_disk = true;
-    cl->GetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
-    char *binary = size ? rp_allocate(size) : NULL;
-    if (binary &&
-        cl->GetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == 0)
-      rp_cache_write(program->key, "program", (rp_string){binary, size});
-    rp_free(binary);
+    if (program->is_on_disk || program->failure) continue;
+    program->is_on_disk = has_written = true;
+    rp_arena memory = {0};
+    const rp_string binary = RP_DRIVE(device, binary, &program->kernel, &memory);
+    if (binary.size) rp_cache_write(program->key, RP_CACHED_PROGRAM, binary);
+    rp_arena_release(&memory);
   }
+  if (has_written) rp_cache_trim();
 }
 
-/* ---- Buffers and the queue ---- */
-
-rp_status rp_device_buffer(rp_device *device, const void *bytes, size_t size, void **buffer) {
-  int32_t code;
-  *buffer = device->cl.CreateBuffer(
-      device->context, bytes ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE, size,
-      bytes, &code);
-  RP_TRY(rp_opencl_status(code, "clCreateBuffer"));
-  static const uint32_t zero = 0;
-  if (bytes) return RP_OK;
-  return RP_CL(&device->cl, EnqueueFillBuffer, device->queue, *buffer, &zero, sizeof zero, 0, size,
-               0, NULL, NULL);
+const char *rp_keep_message(rp_arena *memory) {
+  const size_t bytes = strlen(rp_error_message()) + 1;
+  char *copy = rp_arena_take(memory, bytes, 1);
+  return copy ? memcpy(copy, rp_error_message(), bytes) : NULL;
 }
-
-void rp_device_release_buffer(rp_device *device, void *buffer) {
-  if (buffer) device->cl.ReleaseMemObject(buffer);
-}
-
-rp_status rp_device_upload(rp_device *device, void *buffer, const void *bytes, size_t size) {
-  return RP_CL(&device->cl, EnqueueWriteBuffer, device->queue, buffer, false, 0, size, bytes, 0,
-               NULL, NULL);
-}
-
-rp_status rp_device_launch(rp_device *device, const rp_program *program, void *const buffers[2],
-                           const rp_gpu_arguments *arguments, size_t group) {
-  const rp_opencl *cl = &device->cl;
-  for (uint32_t i = 0; i < 2; i++)
-    RP_TRY(RP_CL(cl, SetKernelArg, program->kernel, i, sizeof(void *), &buffers[i]));
-  RP_TRY(RP_CL(cl, SetKernelArg, program->kernel, 2, sizeof *arguments, arguments));
-  const size_t items = rp_round_up((size_t)arguments->items, group);
-  return RP_CL(cl, EnqueueNDRangeKernel, device->queue, program->kernel, 1, NULL, &items, &group, 0,
-               NULL, NULL);
-}
-
-rp_status rp_device_download(rp_device *device, void *buffer, size_t offset, void *bytes,
-                             size_t size) {
-  return RP_CL(&device->cl, EnqueueReadBuffer, device->queue, buffer, true, offset, size, bytes, 0,
-               NULL, NULL);
-}
-
-rp_status rp_device_wait(rp_device *device) { return RP_CL(&device->cl, Finish, device->queue); }

@@ -7,12 +7,15 @@
 #include "base/memory.h"
 #include "base/status.h"
 
-/* Extends a key, which must come to cover everything that its entry depends on. */
-uint64_t rp_cache_key(uint64_t key, const void *bytes, size_t size);
+/* A key covers everything that its entry depends on. */
+typedef enum rp_cache_kind { RP_CACHED_PROGRAM, RP_CACHED_TUNING } rp_cache_kind;
 
-/* A copy in `memory`, or no bytes. `kind` is the file's extension. */
-rp_string rp_cache_read(uint64_t key, const char *kind, rp_arena *memory);
+/* A copy in `memory`, or no bytes. */
+rp_string rp_cache_read(uint64_t key, rp_cache_kind kind, rp_arena *memory);
 
-void rp_cache_write(uint64_t key, const char *kind, rp_string content);
+void rp_cache_write(uint64_t key, rp_cache_kind kind, rp_string content);
+
+/* Removes the oldest entries until the rest take 256 MiB at most. Other files are left alone. */
+void rp_cache_trim(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* Emits an action's epilogue, its list of steps, as the macro EPILOGUE of kernels/common.cl. */
+/* Spells the epilogues of a launch's parts as the macro EPILOGUE of kernels/common.cl. */
 #include "gpu/encoder.h"
 
 static const char *const unary_names[RP_UNARY_COUNT] = {[RP_UNARY_ABS] = "fabs",
@@ -62,29 +62,14 @@ static const char *function_name(const rp_epilogue_step *step) {
              : "";
 }
 
-/* The walk from a position in `output` to the element of an operand that broadcasts to it. */
-static bool plan_broadcast(const rp_shape *operand, const rp_shape *output, rp_gpu_walk *walk,
-                           int *rank) {
-  ptrdiff_t stride = 1;
-  *rank = 0;
-  for (int back = 1; back <= output->rank; back++) {
-    const int32_t length = back <= operand->rank ? operand->dims[operand->rank - back] : 1;
-    if (!rp_extend_walk(walk, rank, (size_t)output->dims[output->rank - back],
-                        length == 1 ? 0 : stride))
-      return false;
-    stride *= length;
-  }
-  return true;
-}
-
 rp_status rp_check_epilogue(const rp_action *action) {
   for (const rp_epilogue_step *step = action->epilogue;
        step < action->epilogue + action->step_count; step++) {
     rp_gpu_walk walk;
     int rank;
     RP_SUPPORT(function_name(step), "there is no kernel for this function");
-    RP_SUPPORT(!step->operand ||
-                   plan_broadcast(&step->operand->shape, &action->outputs[0]->shape, &walk, &rank),
+    RP_SUPPORT(!step->operand || rp_plan_broadcast(&step->operand->shape,
+                                                   &action->outputs[0]->shape, &walk, &rank),
                "an operand broadcasts along too many axes");
   }
   return RP_OK;
@@ -92,18 +77,20 @@ rp_status rp_check_epilogue(const rp_action *action) {
 
 enum { TERM_BYTES = 64 };
 
-static rp_status spell_operand(rp_encoder *encoder, const rp_epilogue_step *step, int index,
-                               char *text) {
-  rp_gpu_operand *operand = &encoder->arguments->operands[index];
-  if (step->table)
-    return rp_copy_constant(encoder->partition, step->table, 256 * sizeof(float), &operand->place);
-  rp_type type;
+/* Of a table there is only its slot to spell. */
+static rp_status spell_operand(rp_encoder *encoder, const rp_action *part,
+                               const rp_epilogue_step *step, int index, char *text) {
+  if (step->table) {
+    snprintf(text, TERM_BYTES, "%d", encoder->launch->tensor_count);
+    return rp_pass_table(encoder, NULL, NULL, step->table, 256 * sizeof(float));
+  }
+  rp_gpu_walk *walk = &encoder->launch->common.operands[index];
   int rank;
-  RP_TRY(rp_locate(encoder->partition, step->operand, &operand->place, &type));
-  plan_broadcast(&step->operand->shape, &encoder->action->outputs[0]->shape, &operand->walk, &rank);
-  snprintf(text, TERM_BYTES, "%s(%d, %s, %d)",
-           rank > 0 && operand->walk.strides[0] ? "MOVING" : "STAYING", index, rp_opencl_type(type),
-           rank);
+  rp_plan_broadcast(&step->operand->shape, step->frame ? step->frame : &part->outputs[0]->shape,
+                    walk, &rank);
+  snprintf(text, TERM_BYTES, "%s(%d, %d, %s, %d)",
+           rank > 0 && walk->strides[0] ? "MOVING" : "STAYING", index,
+           rp_pass_tensor(encoder, NULL, step->operand), rp_type_of(encoder, step->operand), rank);
   return RP_OK;
 }
 
@@ -131,25 +118,30 @@ static void spell_step(rp_encoder *encoder, const rp_epilogue_step *step, const 
     case RP_EPILOGUE_OVER_ROOT:
       rp_emit(encoder, "OVER_ROOT(x, %s, %d);", operand, at.numbers);
       break;
-    case RP_EPILOGUE_TABLE: rp_emit(encoder, "TABLE(x, %d);", at.operands); break;
+    case RP_EPILOGUE_TABLE: rp_emit(encoder, "TABLE(x, %s);", operand); break;
     default: rp_emit(encoder, "%s(x, %d);", macros[step->kind], at.numbers);
   }
 }
 
-rp_status rp_encode_epilogue(rp_encoder *encoder) {
-  const rp_action *action = encoder->action;
+rp_status rp_add_epilogues(rp_encoder *encoder) {
   rp_epilogue_needs at = {0};
+  int number = 0;
   rp_emit(encoder, "#define EPILOGUE");
-  for (const rp_epilogue_step *step = action->epilogue;
-       step < action->epilogue + action->step_count; step++) {
-    const bool has_operand = step->operand || step->table;
-    char operand[TERM_BYTES] = "";
-    if (has_operand) RP_TRY(spell_operand(encoder, step, at.operands, operand));
-    spell_step(encoder, step, operand, at);
-    memcpy(encoder->arguments->numbers + at.numbers, step->numbers,
-           number_counts[step->kind] * sizeof(float));
-    at.operands += has_operand;
-    at.numbers += number_counts[step->kind];
+  for (const rp_action *part = encoder->action; part; part = rp_next_part(part)) {
+    rp_emit(encoder, " if (part == %d) {", number++);
+    for (const rp_epilogue_step *step = part->epilogue; step < part->epilogue + part->step_count;
+         step++) {
+      const bool has_operand = step->operand || step->table;
+      char operand[TERM_BYTES] = "";
+      if (has_operand) RP_TRY(spell_operand(encoder, part, step, at.operands, operand));
+      spell_step(encoder, step, operand, at);
+      memcpy(encoder->launch->common.numbers + at.numbers, step->numbers,
+             number_counts[step->kind] * sizeof(float));
+      at.operands += has_operand;
+      at.numbers += number_counts[step->kind];
+    }
+    rp_emit(encoder, " WRITE_RESULTS(%d, %s) }", rp_pass_tensor(encoder, NULL, part->outputs[0]),
+            rp_type_of(encoder, part->outputs[0]));
   }
   rp_emit(encoder, "\n");
   return RP_OK;

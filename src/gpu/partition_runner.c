@@ -1,28 +1,8 @@
 #include "gpu/partition_runner.h"
 
-static rp_status encode_actions(rp_partition *partition) {
-  size_t count = 0;
-  for (const rp_action *action = partition->actions; action; action = action->next) count++;
-  partition->launches = rp_arena_take(partition->graph->memory, count, sizeof(rp_launch));
-  RP_HAVE(partition->launches);
-  for (const rp_action *action = partition->actions; action; action = action->next) {
-    if (action->kind == RP_ACT_VIEW) continue;
-    RP_TRY(rp_node_blame(action->node, rp_encode(partition, action,
-                                                 &partition->launches[partition->launch_count++])));
-  }
-  return RP_OK;
-}
-
-static rp_status build(rp_partition *partition) {
+static rp_status prepare_to_run(rp_partition *partition) {
   rp_device *device = partition->device;
-  rp_fuse_actions(partition);
-  RP_TRY(rp_place_tensors(partition));
-  RP_TRY(encode_actions(partition));
-  unsigned unused;
-  RP_HAVE(rp_add_constant(partition, 1, 1, &unused));
-  RP_TRY(rp_device_buffer(device, NULL, partition->working_bytes, &partition->buffers[0]));
-  RP_TRY(rp_device_buffer(device, partition->constants, partition->constant_bytes,
-                          &partition->buffers[1]));
+  if (partition->scratch.bytes) RP_TRY(rp_device_allocate(device, &partition->scratch));
   if (partition->transfer_count != 2 || partition->may_fail ||
       partition->transfers[0].is_downloaded || partition->transfers[1].is_uploaded) {
     partition->staging = rp_arena_take(partition->graph->memory,
@@ -31,23 +11,49 @@ static rp_status build(rp_partition *partition) {
   }
   RP_TRY(rp_tune_launches(partition));
   rp_device_save_programs(device);
-  return RP_OK;
+  if (partition->launch_count == 0) return RP_OK;
+  return RP_DRIVE(device, record, partition->launches, partition->launch_count,
+                  &partition->recording);
 }
 
-rp_status rp_partition_build(rp_partition *partition) {
+static rp_status build(rp_partition *partition, rp_failure_handler *on_failure, void *user) {
+  rp_fuse_epilogues(partition);
+  rp_find_transfers(partition);
+  rp_fuse_norms(partition);
+  rp_place_bound_results(partition);
+  rp_join_actions(partition);
+  RP_TRY(rp_place_tensors(partition));
+  size_t count = 0;
+  for (const rp_action *action = partition->actions; action; action = action->next) count++;
+  partition->launches = rp_allocate_zeroed(count * RP_LAUNCHES_PER_ACTION, sizeof(rp_gpu_launch));
+  RP_HAVE(partition->launches);
+  bool is_whole = true;
+  for (const rp_action *action = partition->actions; action; action = action->next) {
+    const rp_status status = action->is_joined ? RP_OK : rp_encode(partition, action);
+    if (status != RP_OK) RP_TRY(on_failure ? on_failure(user, action, status) : status);
+    is_whole &= status == RP_OK;
+  }
+  return is_whole ? prepare_to_run(partition) : RP_OK;
+}
+
+rp_status rp_partition_build(rp_partition *partition, rp_failure_handler *on_failure, void *user) {
   partition->tensors =
       rp_allocate_zeroed((size_t)partition->graph->value_count, sizeof(rp_gpu_tensor));
   RP_HAVE(partition->tensors);
-  const rp_status status = build(partition);
+  const rp_status status = build(partition, on_failure, user);
   rp_free(partition->tensors);
-  rp_free(partition->constants);
+  rp_free(partition->launches);
   partition->tensors = NULL;
-  partition->constants = NULL;
+  partition->launches = NULL;
   return status;
 }
 
 void rp_partition_release(rp_partition *partition) {
-  for (int i = 0; i < 2; i++) rp_device_release_buffer(partition->device, partition->buffers[i]);
+  rp_device *device = partition->device;
+  if (partition->recording) RP_DRIVE(device, forget, partition->recording);
+  rp_device_free(device, &partition->working);
+  rp_device_free(device, &partition->scratch);
+  rp_release_constants(device, &partition->constants);
 }
 
 /* Without staging there is one tensor each way, which is transferred directly. */
@@ -55,19 +61,16 @@ static rp_status transfer_and_launch(rp_partition *partition) {
   rp_device *device = partition->device;
   const struct rp_transfer *direct = partition->staging ? NULL : partition->transfers;
   if (partition->upload_bytes) {
-    RP_TRY(rp_device_upload(device, partition->buffers[0],
-                            direct ? direct[0].tensor->data : partition->staging,
-                            direct ? direct[0].tensor->bytes : partition->upload_bytes));
+    RP_TRY(RP_DRIVE(device, upload, (rp_gpu_place){&partition->working, 0},
+                    direct ? direct[0].tensor->data : partition->staging,
+                    direct ? direct[0].tensor->bytes : partition->upload_bytes));
   }
-  for (const rp_launch *launch = partition->launches;
-       launch < partition->launches + partition->launch_count; launch++)
-    RP_TRY(rp_device_launch(device, launch->program, partition->buffers, &launch->arguments,
-                            launch->group));
-  if (!partition->download_bytes) return rp_device_wait(device);
-  return rp_device_download(
-      device, partition->buffers[0], partition->download_offset,
-      direct ? direct[1].tensor->data : partition->staging + partition->download_offset,
-      direct ? direct[1].tensor->bytes : partition->download_bytes);
+  if (partition->recording) RP_TRY(RP_DRIVE(device, replay, partition->recording));
+  if (!partition->download_bytes) return RP_OK;
+  return RP_DRIVE(device, download,
+                  direct ? direct[1].tensor->data : partition->staging + partition->download_offset,
+                  (rp_gpu_place){&partition->working, partition->download_offset},
+                  direct ? direct[1].tensor->bytes : partition->download_bytes);
 }
 
 rp_status rp_partition_run(rp_partition *partition) {
@@ -82,10 +85,7 @@ rp_status rp_partition_run(rp_partition *partition) {
                        ? partition->staging + partition->download_offset
                        : NULL;
   if (reported) memcpy(reported, &failure, sizeof failure);
-  const rp_status status = transfer_and_launch(partition);
-  /* The upload may still be reading the caller's memory. */
-  if (status != RP_OK) partition->device->cl.Finish(partition->device->queue);
-  RP_TRY(status);
+  RP_TRY(rp_device_finish(partition->device, transfer_and_launch(partition)));
   if (reported) memcpy(&failure, reported, sizeof failure);
   RP_CHECK(!failure, "an index of node %u is out of range", failure - 1);
   for (const struct rp_transfer *each = first; each < end; each++) {

@@ -10,6 +10,10 @@ typedef struct rp_backend {
    * it creates lasts until `discard`. */
   rp_status (*claim)(struct rp_backend *self, rp_graph *graph);
   void (*discard)(struct rp_backend *self, const rp_graph *graph);
+  /* These surround each run of a claimed graph. They move the inputs and outputs that are bound to
+   * device buffers, where the partitions do not reach those directly. */
+  rp_status (*start_call)(struct rp_backend *self, const rp_graph *graph);
+  rp_status (*end_call)(struct rp_backend *self, const rp_graph *graph);
   void (*destroy)(struct rp_backend *self);
   const char *device_name; /* NULL if none could be opened */
 } rp_backend;

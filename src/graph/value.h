@@ -37,6 +37,8 @@ typedef struct rp_value {
     size_t bytes;
     bool is_copied_late; /* see runtime/bound_memory.h */
   } bound;
+  /* Where the caller keeps an input or an output, or NULL. Only the back end looks into it. */
+  struct rp_device_buffer *device_buffer;
   rp_value_state state;
   rp_constancy constancy;
   bool is_input, is_output;

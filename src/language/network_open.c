@@ -128,7 +128,8 @@ static rp_status open_decode(rp_arena *arena, const rp_network_source *source,
                              const rp_model *model, int index, rp_llm_network *self) {
   static const char *const roles[] = {"embedder", "per_layer_embedder"};
   RP_TRY(fit_signature(source, model, index, self, &self->decode));
-  RP_TRY(rp_create_states(arena, source->metadata, &self->decode, &self->states));
+  RP_TRY(
+      rp_create_states(arena, self->interpreter, source->metadata, &self->decode, &self->states));
   RP_TRY(rp_bind_states(&self->states, source->metadata, &self->decode, false));
   RP_TRY(find_logits(self));
   for (int i = 0; i < 2; i++) {

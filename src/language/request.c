@@ -115,18 +115,20 @@ static rp_status check_prompt(const rp_llm_network *network, const int32_t *prom
 }
 
 /* The prompt's last token always runs, since it makes the first logits. */
-static void reuse_caches(rp_llm *llm, const int32_t *prompt, size_t count) {
+static rp_status reuse_caches(rp_llm *llm, const int32_t *prompt, size_t count) {
   const size_t shared = common_prefix(llm->tokens, llm->cached, prompt, count - 1);
   const rp_llm_states *states = &llm->network.states;
   if (llm->saved > shared) llm->saved = 0;
   if (states->can_rewind || (shared && shared == llm->cached)) {
     llm->cached = shared;
   } else {
-    (llm->saved ? rp_restore_states : rp_clear_states)(states);
+    llm->cached = 0;
+    RP_TRY((llm->saved ? rp_restore_states : rp_clear_states)(states));
     llm->cached = llm->saved;
   }
   memmove(llm->tokens, prompt, count * sizeof *prompt);
   llm->count = count;
+  return RP_OK;
 }
 
 static rp_status prepare(rp_llm *llm, const rp_request *request, rp_generation *self) {
@@ -139,7 +141,7 @@ static rp_status prepare(rp_llm *llm, const rp_request *request, rp_generation *
   rp_list ids = {0};
   RP_TRY(encode_prompt(llm, self, &ids));
   RP_TRY(check_prompt(&llm->network, ids.items, ids.count));
-  reuse_caches(llm, ids.items, ids.count);
+  RP_TRY(reuse_caches(llm, ids.items, ids.count));
   self->lasting_count = RP_MIN(self->lasting_count, ids.count - 1);
   return RP_OK;
 }

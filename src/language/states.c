@@ -24,26 +24,40 @@ static int find_name(const char *const *names, int count, rp_string wanted) {
   return count;
 }
 
+static bool is_named_as_cache(const char *name) {
+  const rp_string text = rp_string_from(name);
+  return rp_starts_with(text, "kv_cache_k_") || rp_starts_with(text, "kv_cache_v_") ||
+         rp_starts_with(text, "k_cache_") || rp_starts_with(text, "v_cache_");
+}
+
 /* Without metadata, keys and values are known by their names, and a ring by being shorter than the
  * mask. */
 static bool looks_global(const char *name, const rp_tensor *view, size_t capacity) {
-  const rp_string text = rp_string_from(name);
   bool has_all_slots = capacity == 0;
   for (int axis = 0; axis < view->shape.rank; axis++)
     has_all_slots |= (size_t)view->shape.dims[axis] == capacity;
-  return has_all_slots &&
-         (rp_starts_with(text, "kv_cache_k_") || rp_starts_with(text, "kv_cache_v_") ||
-          rp_starts_with(text, "k_cache_") || rp_starts_with(text, "v_cache_"));
+  return has_all_slots && is_named_as_cache(name);
 }
 
-static void fill(const rp_llm_states *states, const rp_llm_state *state) {
+static rp_status write_state(const rp_llm_state *state, void *data) {
+  if (state->buffer)
+    return rp_device_buffer_write(state->buffer,
+                                  &(rp_address){sizeof(rp_address), RP_DEVICE_HOST, data, 0},
+                                  state->view.bytes);
+  if (data != state->view.data) memcpy(state->view.data, data, state->view.bytes);
+  return RP_OK;
+}
+
+static rp_status fill(const rp_llm_states *states, const rp_llm_state *state) {
   if (!states->fill) memset(state->view.data, 0, state->view.bytes);
   for (size_t i = 0; states->fill && i < rp_shape_count(&state->view.shape); i++)
     rp_store_number(&state->view, i, (double)states->fill);
+  return write_state(state, state->view.data);
 }
 
-rp_status rp_create_states(rp_arena *arena, const rp_llm_metadata *metadata,
-                           const rp_llm_signature *decode, rp_llm_states *states) {
+rp_status rp_create_states(rp_arena *arena, rp_interpreter *interpreter,
+                           const rp_llm_metadata *metadata, const rp_llm_signature *decode,
+                           rp_llm_states *states) {
   const rp_stored_signature *stored = &decode->stored;
   *states =
       (rp_llm_states){rp_arena_take(arena, (size_t)stored->inputs.count, sizeof(rp_llm_state)), 0,
@@ -68,9 +82,16 @@ rp_status rp_create_states(rp_arena *arena, const rp_llm_metadata *metadata,
     RP_HAVE(state->view.data = rp_allocate_untouched(view->bytes));
     states->count++;
     states->can_rewind &= state->is_global;
-    if (states->fill) fill(states, state);
+    if (rp_interpreter_device(interpreter) && (state->is_global || is_named_as_cache(name)))
+      RP_TRY(rp_device_buffer_create(interpreter, view->bytes, &state->buffer));
+    if (states->fill) RP_TRY(fill(states, state));
   }
   return RP_OK;
+}
+
+static rp_status bind_tensor(const rp_llm_state *state, rp_runner *runner, int number) {
+  return state->buffer ? rp_runner_bind_device(runner, number, state->buffer)
+                       : rp_runner_bind(runner, number, state->view.data, state->view.bytes);
 }
 
 static rp_status bind_state(const rp_llm_state *state, const rp_llm_signature *signature, int input,
@@ -78,11 +99,10 @@ static rp_status bind_state(const rp_llm_state *state, const rp_llm_signature *s
   const rp_tensor *view = rp_runner_input(signature->runner, input);
   RP_CHECK(view->type == state->view.type && view->bytes == state->view.bytes,
            "its state \"%.80s\" is not as decode has it", state->name);
-  RP_TRY(rp_runner_bind(signature->runner, signature->stored.inputs.numbers[input],
-                        state->view.data, view->bytes));
-  return output < 0 ? RP_OK
-                    : rp_runner_bind(signature->runner, signature->stored.outputs.numbers[output],
-                                     state->view.data, view->bytes);
+  RP_TRY(bind_tensor(state, signature->runner, signature->stored.inputs.numbers[input]));
+  return output < 0
+             ? RP_OK
+             : bind_tensor(state, signature->runner, signature->stored.outputs.numbers[output]);
 }
 
 rp_status rp_bind_states(const rp_llm_states *states, const rp_llm_metadata *metadata,
@@ -108,30 +128,35 @@ rp_status rp_bind_states(const rp_llm_states *states, const rp_llm_metadata *met
   return RP_OK;
 }
 
-void rp_clear_states(const rp_llm_states *states) {
+rp_status rp_clear_states(const rp_llm_states *states) {
   for (const rp_llm_state *state = states->all; state < states->all + states->count; state++) {
-    if (!state->is_global) fill(states, state);
+    if (!state->is_global) RP_TRY(fill(states, state));
   }
+  return RP_OK;
 }
 
 rp_status rp_save_states(const rp_llm_states *states) {
   for (rp_llm_state *state = states->all; state < states->all + states->count; state++) {
     if (state->is_global) continue;
     if (!state->saved) RP_HAVE(state->saved = rp_allocate(state->view.bytes));
-    memcpy(state->saved, state->view.data, state->view.bytes);
+    if (state->buffer)
+      RP_TRY(rp_device_buffer_read(state->buffer, state->saved, state->view.bytes));
+    if (!state->buffer) memcpy(state->saved, state->view.data, state->view.bytes);
   }
   return RP_OK;
 }
 
-void rp_restore_states(const rp_llm_states *states) {
+rp_status rp_restore_states(const rp_llm_states *states) {
   for (const rp_llm_state *state = states->all; state < states->all + states->count; state++) {
-    if (state->saved) memcpy(state->view.data, state->saved, state->view.bytes);
+    if (state->saved) RP_TRY(write_state(state, state->saved));
   }
+  return RP_OK;
 }
 
 void rp_free_states(rp_llm_states *states) {
   for (size_t i = 0; i < states->count; i++) {
     rp_free(states->all[i].view.data);
     rp_free(states->all[i].saved);
+    rp_device_buffer_release(states->all[i].buffer);
   }
 }

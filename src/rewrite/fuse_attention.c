@@ -295,9 +295,10 @@ static rp_status share_open_keys(match *it, const rp_node *node) {
       to->open_keys = other->open_keys;
     break;
   }
-  to->finds_open_keys = !to->open_keys;
-  if (to->finds_open_keys)
-    RP_HAVE(to->open_keys = rp_arena_take(it->graph->memory, to->queries, sizeof *to->open_keys));
+  if (to->open_keys) return RP_OK;
+  RP_HAVE(to->open_keys = rp_arena_take(it->graph->memory, 1, sizeof *to->open_keys));
+  RP_HAVE(to->open_keys->of_query =
+              rp_arena_take(it->graph->memory, to->queries, sizeof(rp_interval)));
   return RP_OK;
 }
 

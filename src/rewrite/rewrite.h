@@ -8,8 +8,9 @@
 typedef enum rp_rewrite_phase {
   RP_BEFORE_SHAPES, /* once, before any constant is folded */
   RP_AFTER_SHAPES,  /* for each plan, on its own copy of the nodes */
-  RP_AFTER_BACKEND, /* on the nodes that a back end has left on the CPU */
-  RP_BEFORE_MEMORY  /* likewise, but not in a subgraph that control flow calls */
+  /* On the nodes that a back end has left on the CPU, but not in a subgraph that control flow
+   * calls. */
+  RP_BEFORE_MEMORY
 } rp_rewrite_phase;
 
 /* The rules that REDPOLL_SKIP_REWRITES names (separated by commas, or "all"), as a mask. Fails on a

@@ -84,7 +84,6 @@ static rp_status build(rp_plan *plan, bool forms_groups) {
   RP_TRY(rp_rewrite(&plan->graph, RP_AFTER_SHAPES, skipped));
   rp_backend *backend = backend_of(plan);
   if (backend) RP_TRY(backend->claim(backend, &plan->graph));
-  RP_TRY(rp_rewrite(&plan->graph, RP_AFTER_BACKEND, skipped));
   if (forms_groups) RP_TRY(rp_rewrite(&plan->graph, RP_BEFORE_MEMORY, skipped));
   RP_TRY(rp_plan_memory(plan));
   return prepare_steps(plan);

@@ -154,7 +154,7 @@ TfLiteDelegate *TfLiteGpuDelegateV2Create(const TfLiteGpuDelegateOptionsV2 *opti
                       ? options->inference_priority1 > TFLITE_GPU_INFERENCE_PRIORITY_MAX_PRECISION
                       : options->is_precision_loss_allowed > 0);
   return (TfLiteDelegate *)make_delegate(
-      (delegate_choice){.backend = RP_BACKEND_OPENCL, .allows_float16 = allows_float16});
+      (delegate_choice){.backend = RP_BACKEND_GPU, .allows_float16 = allows_float16});
 }
 
 TfLiteDelegate *TfLiteGpuDelegateV2CreateAsync(const TfLiteGpuDelegateOptionsV2 *options) {

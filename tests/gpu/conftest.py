@@ -1,7 +1,15 @@
 import ctypes
+import gc
 
 import pytest
 from harness.native import BUILD
+from harness.package import redpoll  # noqa: F401
+from on_device import TESTED, Builder
+
+
+@pytest.fixture
+def b():
+    return Builder()
 
 
 @pytest.fixture(autouse=True)
@@ -22,3 +30,24 @@ def spy(monkeypatch):
         return value
 
     return take
+
+
+@pytest.fixture
+def cuda(monkeypatch):
+    """The test double of CUDA. The test fails if it breaks a rule or gives something not back."""
+    from cuda_double import LIBRARY, CudaDouble
+
+    monkeypatch.setenv("REDPOLL_CUDA_LIBRARY", str(LIBRARY))
+    monkeypatch.setenv("REDPOLL_NVRTC_LIBRARY", str(LIBRARY))
+    double = CudaDouble(TESTED if TESTED.startswith("sm_") else "sm_87")
+    yield double
+    if double.leftovers():
+        gc.collect()
+    assert not double.findings, double.findings[0]
+    assert double.leftovers() == []
+
+
+@pytest.fixture(autouse=True)
+def _tested_device(request):
+    if TESTED.startswith("sm_"):
+        request.getfixturevalue("cuda")

@@ -1,14 +1,20 @@
-"""Holds a device's results against the CPU's."""
+"""Holds a device's results against the CPU's.
+
+REDPOLL_TEST_DEVICE is opencl (the default), cuda, or an architecture such as sm_87 for the test
+double of CUDA.
+"""
 
 import os
 from pathlib import Path
 
 import numpy as np
 from harness.compare import EXACT, Tolerance, assert_close
-from harness.model import Graph, Node, Tensor, constant, feed
+from harness.model import Graph, Node, Quant, Tensor, constant, feed
 from harness.native import Interpreter
 
-OPENCL, OPENCL_ONLY = 2, 3
+OPENCL, OPENCL_ONLY, GPU, GPU_ONLY, CUDA, CUDA_ONLY = 2, 3, 5, 6, 7, 8
+TESTED = os.environ.get("REDPOLL_TEST_DEVICE", "opencl")
+DEVICE, DEVICE_ONLY = (OPENCL, OPENCL_ONLY) if TESTED == "opencl" else (CUDA, CUDA_ONLY)
 FLOAT_ROUNDING = Tolerance(relative=2e-5)
 
 
@@ -22,6 +28,13 @@ def given(*shape, **limits):
 
 def stored(*shape, **limits):
     return constant(noise(*shape, **limits)[..., ::-1].copy() if shape else np.float32(0.7))
+
+
+def quantized(type_name, shape, scale=0.02, zero_point=3, hold=feed):
+    zero_point += 128 * (type_name == "uint8")
+    low = np.iinfo(type_name).min + 1
+    values = np.random.default_rng(shape).integers(low, low + 255, shape)
+    return hold(values, type_name, Quant(scale, zero_point))
 
 
 class Builder:
@@ -50,10 +63,11 @@ def oclgrind_findings():
     return log.read_text() if log.exists() else ""
 
 
-def check_on_device(graph, tolerance=None, calls=1, backend=OPENCL_ONLY, **options):
+def check_on_device(graph, tolerance=None, calls=1, backend=DEVICE_ONLY, **options):
     """Integers must be exact, and floats agree up to rounding. Returns the device's outputs."""
     inputs = [tensor.value for tensor in graph.inputs]
-    reference, device = Interpreter(graph), Interpreter(graph, backend=backend, **options)
+    reference = Interpreter(graph, skips_masked_keys=options.get("skips_masked_keys", False))
+    device = Interpreter(graph, backend=backend, **options)
     for _ in range(calls):
         results = device(*inputs)
         for got, want in zip(results, reference(*inputs), strict=True):

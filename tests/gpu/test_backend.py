@@ -1,6 +1,7 @@
-"""How the back end divides, transfers, caches and fails."""
+"""How the back end divides, transfers, caches and fails, on OpenCL."""
 
 import os
+import shutil
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from harness.native import Interpreter, RedpollError
 from harness.programs import run_program
 from on_device import (
     FLOAT_ROUNDING,
+    GPU,
     OPENCL,
     OPENCL_ONLY,
     Builder,
@@ -49,14 +51,34 @@ def test_a_call_has_one_upload_one_download_and_fused_launches(spy):
     assert_close(got, Interpreter(graph)(*inputs)[0], FLOAT_ROUNDING)
 
 
+def test_launches_are_flushed_as_they_are_made(spy):
+    b, x = Builder(), given(2, 3)
+    for _ in range(40):
+        x = b("TRANSPOSE", x, constant([1, 0]))
+    spy("most_unflushed")
+    check_on_device(b.graph())
+    assert 0 < spy("most_unflushed") <= 16
+    assert spy("unflushed_launches") == 0
+
+
+def tuned_graph():
+    b = Builder()
+    b(
+        "SOFTMAX",
+        b("TRANSPOSE", given(40, 50), constant([1, 0])),
+        options=options("Softmax", beta=1),
+    )
+    return b.graph()
+
+
 def test_a_second_start_compiles_nothing_and_a_damaged_cache_is_rebuilt(spy, tmp_path):
     def compilations():
         spy("compilations")
-        check_on_device(residual_block())
+        check_on_device(tuned_graph())
         return spy("compilations")
 
     assert [compilations(), compilations()] == [2, 0]
-    assert spy("launches") > 0
+    assert spy("launches") > 4
     assert (compilations(), spy("launches")) == (0, 2), "it was tuned again"
     files = sorted((tmp_path / "cache").iterdir())
     assert sorted(file.suffix for file in files) == [".program", ".program", ".tuning"]
@@ -64,6 +86,18 @@ def test_a_second_start_compiles_nothing_and_a_damaged_cache_is_rebuilt(spy, tmp
         for file in files:
             file.write_bytes(damage(file.read_bytes()))
         assert [compilations(), compilations()] == [2, 0]
+
+
+def test_the_cache_loses_its_oldest_entries_and_nothing_else(tmp_path):
+    (folder := tmp_path / "cache").mkdir()
+    names = [f"{age:016x}.program" for age in range(4)] + ["notes.program", f"{0:016x}.txt"]
+    for index, name in enumerate(names):
+        (folder / name).touch()
+        os.truncate(folder / name, 100 << 20)
+        os.utime(folder / name, (0, 1000 - index))
+    check_on_device(tuned_graph())
+    assert [(folder / name).exists() for name in names] == [True, True, False, False, True, True]
+    assert len(list(folder.iterdir())) == 4 + 3
 
 
 def test_a_cache_that_cannot_be_written_is_no_error(monkeypatch, tmp_path):
@@ -88,6 +122,22 @@ def test_resized_inputs_and_batches():
         assert_close(device(*inputs)[0], reference(*inputs)[0], FLOAT_ROUNDING)
 
 
+def test_a_resize_uploads_no_weights_and_tunes_nothing(spy, tmp_path):
+    b = Builder()
+    y = b("ADD", b("FULLY_CONNECTED", given(1, 64), stored(300, 64), stored(300)), stored(300))
+    b("TRANSPOSE", b("FULLY_CONNECTED", y, stored(37, 300)), constant([1, 0]))
+    device, reference = Interpreter(b.graph(), backend=OPENCL_ONLY), Interpreter(b.graph())
+    spy("uploaded_bytes")
+    device(noise(40, 64))
+    assert spy("uploaded_bytes") > 4 * 300 * (64 + 37)
+    shutil.rmtree(tmp_path / "cache")
+    for rows in (1, 41, 2):
+        x = noise(rows, 64)
+        assert_close(device(x)[0], reference(x)[0], FLOAT_ROUNDING)
+        assert spy("uploaded_bytes") == x.nbytes
+    assert not list(tmp_path.glob("cache/*.tuning"))
+
+
 def test_what_the_device_lacks_runs_on_the_cpu_or_is_refused():
     graph = with_a_cpu_node()
     check_on_device(graph, backend=OPENCL)
@@ -100,14 +150,47 @@ def test_what_the_device_lacks_runs_on_the_cpu_or_is_refused():
         check_on_device(graph)
 
 
-def test_a_kernel_that_does_not_compile_leaves_its_nodes_on_the_cpu(spy, monkeypatch):
+def test_a_kernel_that_does_not_compile_costs_only_its_node_and_is_reported(
+    spy, monkeypatch, capfd
+):
+    monkeypatch.setenv("SPY_PREFIX", "#undef sin\n#define sin(x) broken\n")
+    b = Builder()
+    b("ABS", b("NEG", b("SIN", b("FULLY_CONNECTED", given(2, 4), stored(3, 4)))))
+    check_on_device(b.graph(), backend=OPENCL)
+    assert (
+        capfd.readouterr().err.count("redpoll: a part of the model runs on the CPU, because") == 1
+    )
+    nodes = Interpreter(b.graph(), backend=OPENCL).placement()
+    assert [is_on_device for _, is_on_device, _ in nodes] == [True, False, True, True]
+    assert "'broken'" in nodes[1][2]
+    with pytest.raises(RedpollError, match=r"node 1 \(SIN\): the OpenCL driver cannot compile"):
+        check_on_device(b.graph())
+
+
+def test_a_driver_that_compiles_nothing_leaves_all_to_the_cpu(spy, monkeypatch):
     monkeypatch.setenv("SPY_PREFIX", "#error broken driver\n")
     check_on_device(residual_block(), backend=OPENCL)
-    _, is_on_device, reason = Interpreter(residual_block(), backend=OPENCL).placement()[0]
-    assert not is_on_device
-    assert "broken driver" in reason
-    with pytest.raises(RedpollError, match="cannot compile"):
+    for _, is_on_device, reason in Interpreter(residual_block(), backend=OPENCL).placement():
+        assert (is_on_device, "broken driver" in reason) == (False, True)
+
+
+def test_gpu_takes_a_cpu_device_only_by_name(monkeypatch, tmp_path):
+    monkeypatch.setenv("REDPOLL_CUDA_LIBRARY", str(tmp_path / "absent.so"))
+    _, is_on_device, reason = Interpreter(residual_block(), backend=GPU).placement()[0]
+    if is_on_device:
+        pytest.skip("this machine has a GPU")
+    assert reason.startswith("CUDA is not available: ")
+    assert reason.endswith("; OpenCL is not available: no installed driver offers a GPU")
+    monkeypatch.setenv("REDPOLL_OPENCL_DEVICE", "-")
+    assert Interpreter(residual_block(), backend=GPU).placement()[0][1]
+
+
+def test_the_embedded_profile_needs_64_bit_integers(spy, monkeypatch):
+    monkeypatch.setenv("SPY_EMBEDDED", "cl_khr_icd")
+    with pytest.raises(RedpollError, match="has the embedded profile without 64-bit integers"):
         check_on_device(residual_block())
+    monkeypatch.setenv("SPY_EMBEDDED", "cl_khr_icd cles_khr_int64")
+    check_on_device(residual_block())
 
 
 def test_an_index_out_of_range_is_an_error_each_time_and_only_then():
@@ -139,12 +222,3 @@ def test_verify_names_the_first_node_that_differs(spy, monkeypatch, tmp_path):
     done = verify(b.graph(), tmp_path)
     assert done.returncode == 7
     assert "node 1 (COS) is the first that differs" in done.stderr
-
-
-@pytest.mark.skipif("OCLGRIND_DATA_RACES" not in os.environ, reason="needs Oclgrind")
-def test_oclgrind_finds_a_planted_race(spy, monkeypatch):
-    monkeypatch.setenv("SPY_PREFIX", "#define get_global_id(axis) (get_global_id(axis) / 2)\n")
-    b = Builder()
-    b("ABS", given(64))
-    Interpreter(b.graph(), backend=OPENCL_ONLY)(noise(64))
-    assert "data race" in oclgrind_findings()

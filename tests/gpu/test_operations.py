@@ -7,27 +7,15 @@ import numpy as np
 import pytest
 from harness.compare import Tolerance, assert_close
 from harness.model import Quant, Tensor, constant, feed, options
-from on_device import Builder, check_on_device, given, noise, stored
+from on_device import check_on_device, given, noise, quantized, stored
 
 SAME, VALID = 0, 1
 RELU6 = 3
 
 
-@pytest.fixture
-def b():
-    return Builder()
-
-
 def steps(stride=(1, 1), dilation=None, **fields):
     dilated = {"dilationHFactor": dilation[0], "dilationWFactor": dilation[1]} if dilation else {}
     return {"strideH": stride[0], "strideW": stride[1], **dilated, **fields}
-
-
-def quantized(type_name, shape, scale=0.02, zero_point=3, hold=feed):
-    zero_point += 128 * (type_name == "uint8")
-    low = np.iinfo(type_name).min + 1
-    values = np.random.default_rng(shape).integers(low, low + 255, shape)
-    return hold(values, type_name, Quant(scale, zero_point))
 
 
 def test_convolution(b):
@@ -160,6 +148,7 @@ def test_softmax(b):
     b("SOFTMAX", given(3, 150), options=options("Softmax", beta=0.7))
     b("LOG_SOFTMAX", given(2, 3, 7))
     b("L2_NORMALIZATION", given(2, 70))
+    b("SOFTMAX", given(1, 1100), options=options("Softmax", beta=1))
     check_on_device(b.graph())
 
 
@@ -227,6 +216,38 @@ def test_gather(b):
     chosen = options("Gather", axis=2, batchDims=1)
     b("GATHER", given(2, 3, 5, 3), feed([[4, 0], [1, 1]], "int64"), options=chosen)
     check_on_device(b.graph())
+
+
+@pytest.mark.parametrize("type_name", ["float32", "float16", "int8", "int4"])
+def test_embedding_lookup(b, type_name):
+    values = noise(5, 64, low=-8, high=7)
+    quant = None if "float" in type_name else Quant(np.linspace(0.1, 0.5, 5))
+    if type_name == "int4":
+        quant = Quant(constant(noise(5, 2, low=0.1), "float16"), None, block_size=32)
+    b("EMBEDDING_LOOKUP", feed([4, 0, 3]), constant(values, type_name, quant), out=Tensor())
+    check_on_device(b.graph(), Tolerance())
+
+
+def test_updates_start_as_near_as_they_fit(b):
+    for start in ([0, 1, 2], [-3, 9, 7]):
+        b("DYNAMIC_UPDATE_SLICE", given(2, 5, 6), given(2, 2, 3), feed(start))
+    table = feed(np.arange(12).reshape(3, 4), "int8")
+    b("DYNAMIC_UPDATE_SLICE", table, constant([[-5, -6]], "int8"), feed([1, 2], "int64"))
+    check_on_device(b.graph(), Tolerance())
+
+
+def test_integers_comparisons_and_selection(b):
+    rows, columns = feed([[2**31 - 1], [-7], [3]]), feed([3, -2, 2**30, 0])
+    x = b("MINIMUM", b("MUL", b("ADD", rows, columns), columns), constant(100))
+    below, same = (b(op, x, columns, out=Tensor("bool")) for op in ("LESS", "EQUAL"))
+    reals = feed([np.nan, 1.0, -2.0, 0.0])
+    chosen = b(
+        "LOGICAL_OR", same, b("LOGICAL_NOT", b("GREATER", reals, stored(), out=Tensor("bool")))
+    )
+    b("SELECT_V2", b("LOGICAL_AND", below, chosen), reals, given(3, 1), out=Tensor())
+    b("SELECT", chosen, x, b("SUB", x, rows), out=Tensor("int32"))
+    b("MAXIMUM", feed([2**40, -(2**40)], "int64"), constant([5], "int64"))
+    check_on_device(b.graph(), Tolerance())
 
 
 def test_reductions(b):

@@ -11,7 +11,7 @@ from harness.compare import Tolerance, assert_close, isolate
 from harness.model import Graph
 from harness.native import Interpreter
 from harness.random_graph import GENERATORS, RandomGraph
-from on_device import OPENCL, check_on_device
+from on_device import DEVICE, check_on_device
 
 LOWERED = """
 ABS ADD ARG_MAX ARG_MIN ATAN2 AVERAGE_POOL_2D BATCH_MATMUL BATCH_TO_SPACE_ND BROADCAST_TO CAST CEIL
@@ -21,7 +21,8 @@ LOG_SOFTMAX MAXIMUM MAX_POOL_2D MEAN MINIMUM MIRROR_PAD MUL NEG PACK PAD PADV2 P
 REDUCE_ALL REDUCE_ANY REDUCE_MAX REDUCE_MIN REDUCE_PROD RELU RELU6 RESHAPE RESIZE_BILINEAR
 RESIZE_NEAREST_NEIGHBOR REVERSE_V2 ROUND RSQRT SIGN SIN SLICE SOFTMAX SPACE_TO_BATCH_ND
 SPACE_TO_DEPTH SPLIT SPLIT_V SQRT SQUARE SQUARED_DIFFERENCE SQUEEZE STRIDED_SLICE SUB SUM TANH TILE
-TRANSPOSE TRANSPOSE_CONV UNPACK
+TRANSPOSE TRANSPOSE_CONV UNPACK DYNAMIC_UPDATE_SLICE EMBEDDING_LOOKUP EQUAL GREATER GREATER_EQUAL LESS
+LESS_EQUAL LOGICAL_AND LOGICAL_NOT LOGICAL_OR NOT_EQUAL SELECT SELECT_V2
 """.split()  # noqa: SIM905
 # Their 8-bit results come from a float32 exponential or root, which may round the other way.
 WITHIN_A_STEP = ("SOFTMAX", "LOG_SOFTMAX", "L2_NORMALIZATION")
@@ -33,7 +34,7 @@ class DeviceGraph(RandomGraph):
     def check_node(self, node, values, tolerance):
         allowed = Tolerance(steps=int(node.op in WITHIN_A_STEP), relative=2e-5)
         try:
-            return check_on_device(isolate(node, values), allowed, backend=OPENCL)
+            return check_on_device(isolate(node, values), allowed, backend=DEVICE)
         except AssertionError as error:
             tensors = [t and (t.type, t.shape) for t in node.inputs]
             error.args = (f"{error}\nin {node.op} on {tensors}",)
@@ -48,7 +49,7 @@ def test_chain(seed):
         GENERATORS[name](built, name)
     read = {tensor for node in built.nodes for tensor in node.inputs}
     graph = Graph(built.nodes, outputs=[t for n in built.nodes for t in n.outputs if t not in read])
-    interpreter = Interpreter(graph, backend=OPENCL)
+    interpreter = Interpreter(graph, backend=DEVICE)
     results = interpreter(*(tensor.value for tensor in graph.inputs))
     assert any(is_on_device for _, is_on_device, _ in interpreter.placement())
     for tensor, got in zip(graph.outputs, results, strict=True):

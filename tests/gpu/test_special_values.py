@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from harness.model import Node, Tensor, feed
 from harness.native import run
-from on_device import OPENCL_ONLY
+from on_device import DEVICE_ONLY
 from test_no_data import check_layer, layers
 
 
 @pytest.mark.parametrize(("op", "function"), [("SIGN", np.sign), ("CEIL", np.ceil)])
 def test_subnormal_numbers_and_nan_are_kept(op, function):
     x = np.float32([1e-39, -1e-39, 0, np.nan, -2.5])
-    (got,) = run(Node(op, [feed(x)], [Tensor()]), backend=OPENCL_ONLY)
+    (got,) = run(Node(op, [feed(x)], [Tensor()]), backend=DEVICE_ONLY)
     np.testing.assert_array_equal(got, function(x))
 
 
@@ -21,4 +21,4 @@ def test_subnormal_numbers_and_nan_are_kept(op, function):
     ids=lambda node: node.op,
 )
 def test_nan_stays_within_its_windows(node):
-    check_layer(node, np.nan, backend=OPENCL_ONLY)
+    check_layer(node, np.nan, backend=DEVICE_ONLY)

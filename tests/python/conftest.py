@@ -1,26 +1,13 @@
-import importlib
 import os
-import sys
 
 import pytest
-from harness.installed import install_python_package
+from harness.package import redpoll  # noqa: F401
 
 # Tests ask for more threads than a small machine would let an interpreter start.
 os.environ.setdefault("REDPOLL_CPUS", "8")
 # Which nodes are tiled together depends on these.
 os.environ.setdefault("REDPOLL_L2_KB", "512")
 os.environ.setdefault("REDPOLL_MIXED_CORES", "0")
-
-
-@pytest.fixture(scope="session")
-def redpoll(tmp_path_factory):
-    """The Python package, as `cmake --install --component python` lays it out for a wheel."""
-    folder = install_python_package(tmp_path_factory.mktemp("package") / "site")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(folder)
-        yield importlib.import_module("redpoll")
-    for name in [name for name in sys.modules if name.partition(".")[0] == "redpoll"]:
-        del sys.modules[name]
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,6 +71,21 @@ rp_status rp_check_writable(const char *path) {
   unlink(draft);
   return RP_OK;
 }
+
+void rp_list_folder(const char *folder, void (*visit)(const rp_folder_entry *, void *),
+                    void *user) {
+  DIR *listing = opendir(folder);
+  if (!listing) return;
+  for (const struct dirent *entry; (entry = readdir(listing));) {
+    struct stat facts;
+    if (fstatat(dirfd(listing), entry->d_name, &facts, 0) == 0 && S_ISREG(facts.st_mode))
+      visit(&(rp_folder_entry){entry->d_name, (uint64_t)facts.st_size, (uint64_t)facts.st_mtime},
+            user);
+  }
+  closedir(listing);
+}
+
+bool rp_remove_file(const char *path) { return unlink(path) == 0; }
 
 bool rp_is_folder(const char *path) {
   struct stat facts;

@@ -118,6 +118,32 @@ rp_status rp_check_writable(const char *path) {
   return RP_OK;
 }
 
+void rp_list_folder(const char *folder, void (*visit)(const rp_folder_entry *, void *),
+                    void *user) {
+  char name[RP_PATH_BYTES];
+  rp_wide_text pattern;
+  WIN32_FIND_DATAW found;
+  if (snprintf(name, sizeof name, "%s\\*", folder) >= RP_PATH_BYTES ||
+      rp_widen_path(name, pattern) != RP_OK)
+    return;
+  HANDLE listing = FindFirstFileW(pattern, &found);
+  if (listing == INVALID_HANDLE_VALUE) return;
+  do {
+    const FILETIME time = found.ftLastWriteTime;
+    if (!(found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) &&
+        rp_narrow(found.cFileName, name) == RP_OK)
+      visit(&(rp_folder_entry){name, (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow,
+                               (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime},
+            user);
+  } while (FindNextFileW(listing, &found));
+  FindClose(listing);
+}
+
+bool rp_remove_file(const char *path) {
+  rp_wide_text wide;
+  return rp_widen_path(path, wide) == RP_OK && DeleteFileW(wide);
+}
+
 FILE *rp_open_ordinary_file(const char *path) {
   rp_wide_text wide;
   return rp_widen_path(path, wide) == RP_OK ? _wfopen(wide, L"rbN") : NULL;

@@ -1,4 +1,5 @@
 /* DYNAMIC_UPDATE_SLICE: a tensor with one box replaced. */
+#include "ops/array/lowered_moves.h"
 #include "ops/array/moves.h"
 
 enum { OPERAND, UPDATE, START };
@@ -32,12 +33,23 @@ static rp_status replace_box(rp_op_context *context) {
 
 static rp_status invoke(rp_op_context *context) { return rp_move_elements(context, replace_box); }
 
+static rp_status lower(rp_op_context *context, rp_lowering *into) {
+  RP_TRY(rp_expect_lowerable(context->outputs[0], RP_PLAIN_TYPES));
+  RP_TRY(rp_lower_whole_copy(context, into, context->outputs[0], context->inputs[OPERAND]));
+  rp_action *action = rp_add_action(context, into, RP_ACT_UPDATE);
+  RP_HAVE(action);
+  action->inputs[0] = context->inputs[UPDATE];
+  action->inputs[1] = context->inputs[START];
+  return RP_OK;
+}
+
 const rp_operator rp_op_dynamic_update_slice = {
     .op = {.name = "DYNAMIC_UPDATE_SLICE",
            .inputs = "operand; update; start_indices",
            .outputs = "output",
            .infer = infer,
            .invoke = invoke},
+    .lower = lower,
     .types = RP_DATA_TYPES,
     .flags = RP_OP_SETS_TYPES,
     .in_place_inputs = RP_INPUT(OPERAND),

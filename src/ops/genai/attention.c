@@ -62,7 +62,7 @@ static rp_head_view view_mask(const rp_shape *mask, const int32_t *query_dims) {
                         1};
 }
 
-static rp_status prepare(rp_op_context *context) {
+static rp_attention *view_as_heads(rp_op_context *context) {
   attention *self = context->state;
   const rp_tensor *const *inputs = context->inputs;
   const int32_t *q = inputs[RP_QUERIES]->shape.dims, *v = inputs[RP_VALUES]->shape.dims;
@@ -83,7 +83,15 @@ static rp_status prepare(rp_op_context *context) {
       .steps = {{RP_SCORES_OVER, self->cap}, {RP_SCORES_TANH, 0}, {RP_SCORES_TIMES, self->cap}},
       .step_count = self->cap > 0 ? 3 : 0,
       .has_mask = true};
-  return rp_attention_prepare(context, &self->heads);
+  return &self->heads;
+}
+
+static rp_status prepare(rp_op_context *context) {
+  return rp_attention_prepare(context, view_as_heads(context));
+}
+
+static rp_status lower(rp_op_context *context, struct rp_lowering *into) {
+  return rp_attention_lower(context, into, view_as_heads(context));
 }
 
 static rp_status invoke(rp_op_context *context) {
@@ -101,6 +109,7 @@ const rp_operator rp_op_scaled_dot_product_attention = {
            .infer = infer,
            .invoke = invoke},
     .prepare = prepare,
+    .lower = lower,
     .types = RP_T(FLOAT32),
     .notes = "Keys and values may have fewer heads. The default scale is 1 / sqrt(depth).",
 };

@@ -21,8 +21,8 @@ static float element(const rp_op_context *context, int input, size_t index) {
   return rp_tensor_floats(context->inputs[input])[index % rp_count(context->inputs[input])];
 }
 
-static rp_epilogue_step binary_stage(const rp_op_context *context, rp_binary_function function,
-                                     int input) {
+static rp_epilogue_step binary_step(const rp_op_context *context, rp_binary_function function,
+                                    int input) {
   return (rp_epilogue_step){
       .kind = RP_EPILOGUE_BINARY, .function = (int)function, .operand = context->inputs[input]};
 }
@@ -46,12 +46,12 @@ static rp_status invoke_normalization(rp_op_context *context) {
 static rp_status lower_normalization(rp_op_context *context, rp_lowering *into) {
   rp_action *map;
   RP_TRY(rp_add_map(context, into, RP_T(FLOAT32), &map));
-  rp_add_epilogue_step(map, binary_stage(context, RP_BINARY_SUB, MEAN));
+  rp_add_epilogue_step(map, binary_step(context, RP_BINARY_SUB, MEAN));
   rp_add_epilogue_step(map, (rp_epilogue_step){.kind = RP_EPILOGUE_OVER_ROOT,
                                                .numbers = {*(const float *)context->state},
                                                .operand = context->inputs[VARIANCE]});
-  rp_add_epilogue_step(map, binary_stage(context, RP_BINARY_MUL, SCALE));
-  rp_add_epilogue_step(map, binary_stage(context, RP_BINARY_ADD, OFFSET));
+  rp_add_epilogue_step(map, binary_step(context, RP_BINARY_MUL, SCALE));
+  rp_add_epilogue_step(map, binary_step(context, RP_BINARY_ADD, OFFSET));
   return RP_OK;
 }
 
@@ -90,7 +90,7 @@ static rp_status lower_prelu(rp_op_context *context, rp_lowering *into) {
   rp_action *map;
   RP_TRY(rp_add_map(context, into, RP_T(FLOAT32), &map));
   rp_add_clamp(map, (rp_range){-INFINITY, *(const float *)context->state});
-  rp_add_epilogue_step(map, binary_stage(context, RP_BINARY_PRELU, SLOPES));
+  rp_add_epilogue_step(map, binary_step(context, RP_BINARY_PRELU, SLOPES));
   return RP_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "base/half.h"
 #include "graph/dequantization.h"
 #include "ops/index/slices.h"
+#include "ops/support/lowering.h"
 
 enum { IDS, TABLE };
 
@@ -104,6 +105,23 @@ static rp_status invoke(rp_op_context *context) {
   return RP_OK;
 }
 
+static rp_status lower(rp_op_context *context, rp_lowering *into) {
+  const rp_slices *sizes = &((const lookup *)context->state)->sizes;
+  const rp_tensor *table = context->inputs[TABLE];
+  rp_action *action = rp_add_action(context, into, RP_ACT_GATHER);
+  RP_HAVE(action);
+  action->inputs[0] = table;
+  action->inputs[1] = context->inputs[IDS];
+  action->gather.outer = 1;
+  action->gather.length = sizes->length;
+  action->gather.inner = sizes->inner;
+  action->gather.picks = sizes->picks;
+  if (table->type == context->outputs[0]->type || table->type == RP_FLOAT16) return RP_OK;
+  RP_SUPPORT(table->is_constant && rp_find_scale_runs(table, &action->gather.runs),
+             "there is no kernel for a table that is quantised in this way");
+  return RP_OK;
+}
+
 static rp_meaning describe(const rp_op_context *context) {
   (void)context;
   return (rp_meaning){RP_MEANS_LOOKUP, RP_UNBOUNDED, .indices = IDS};
@@ -118,6 +136,7 @@ const rp_operator rp_op_embedding_lookup = {
            .infer = infer,
            .invoke = invoke},
     .prepare = rp_prepare_slices,
+    .lower = lower,
     .describe = describe,
     .types = RP_DATA_TYPES,
     .typed_input = TABLE,

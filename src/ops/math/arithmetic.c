@@ -1,7 +1,7 @@
 /* Operators that combine two numbers into one of the same type, with broadcasting. */
 #include "ops/math/arithmetic.h"
-#include "ops/support/lowering.h"
 
+#include "ops/support/lowering.h"
 #include "ops/support/quantization.h"
 
 /* A variant is an rp_binary_function with these flags. */
@@ -59,11 +59,25 @@ static rp_status prepare(rp_op_context *context) {
   return RP_OK;
 }
 
+static rp_status lower_integers(rp_op_context *context, rp_lowering *into) {
+  static const rp_typed_function functions[RP_BINARY_COUNT] = {[RP_BINARY_ADD] = RP_TYPED_ADD,
+                                                               [RP_BINARY_SUB] = RP_TYPED_SUB,
+                                                               [RP_BINARY_MUL] = RP_TYPED_MUL,
+                                                               [RP_BINARY_MAX] = RP_TYPED_MAX,
+                                                               [RP_BINARY_MIN] = RP_TYPED_MIN};
+  const rp_arithmetic *self = context->state;
+  RP_SUPPORT(functions[self->function] && !isfinite(self->activation.min),
+             "there is no kernel for it with %s", rp_type_name(context->inputs[0]->type));
+  return rp_lower_typed_map(context, into, functions[self->function]);
+}
+
 static rp_status lower(rp_op_context *context, rp_lowering *into) {
   const rp_arithmetic *self = context->state;
   const bool is_float = context->inputs[0]->type == RP_FLOAT32;
   const bool only_picks = self->function == RP_BINARY_MAX || self->function == RP_BINARY_MIN;
   RP_SUPPORT(!self->elementwise.check, "its input must be checked on each call");
+  if (rp_type_in(context->inputs[0]->type, RP_INDEX_TYPES | RP_T(BOOL)))
+    return lower_integers(context, into);
   rp_action *map;
   RP_TRY(rp_add_map(context, into,
                     only_picks || is_quantized(context) ? RP_EPILOGUE_TYPES : RP_T(FLOAT32), &map));

@@ -1,6 +1,7 @@
 /* EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER and GREATER_EQUAL, with broadcasting. */
 #include "kernels/binary.h"
 #include "ops/math/elementwise.h"
+#include "ops/support/lowering.h"
 #include "ops/support/quantization.h"
 
 /* A comparison is a mask of the orderings for which it is true. */
@@ -113,6 +114,10 @@ static rp_status invoke(rp_op_context *context) {
   return RP_OK;
 }
 
+static rp_status lower(rp_op_context *context, rp_lowering *into) {
+  return rp_lower_typed_map(context, into, (rp_typed_function)rp_variant(context));
+}
+
 static rp_meaning describe(const rp_op_context *context) {
   const rp_tensor *left = context->inputs[0], *right = context->inputs[1];
   const bool tests_for_zero =
@@ -130,6 +135,7 @@ static rp_meaning describe(const rp_op_context *context) {
                                          .infer = infer,                              \
                                          .invoke = invoke},                           \
                                   .prepare = prepare,                                 \
+                                  .lower = lower,                                     \
                                   .describe = describe,                               \
                                   .types = (accepted),                                \
                                   .flags = RP_OP_SETS_TYPES | RP_OP_KEEPS_SUBNORMALS, \

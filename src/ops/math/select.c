@@ -4,6 +4,7 @@
 #include "kernels/binary.h"
 #include "ops/math/elementwise.h"
 #include "ops/support/elements.h"
+#include "ops/support/lowering.h"
 
 enum { CONDITION, X, Y };
 
@@ -82,11 +83,22 @@ static rp_status invoke(rp_op_context *context) {
 }
 
 /* SELECT lines a smaller condition up with the first axis, which is not broadcasting. */
+static bool broadcasts(const rp_op_context *context) {
+  return rp_node_of(context)->op->op.infer == infer_select_v2 ||
+         rp_count(context->inputs[CONDITION]) == rp_count(context->outputs[0]);
+}
+
+static rp_status lower(rp_op_context *context, rp_lowering *into) {
+  const rp_shape *condition = &context->inputs[CONDITION]->shape;
+  RP_SUPPORT(rp_node_of(context)->op->op.infer == infer_select_v2 || condition->rank == 0 ||
+                 rp_shape_equal(condition, &context->outputs[0]->shape),
+             "there is no kernel that selects whole slices");
+  return rp_lower_typed_map(context, into, RP_TYPED_SELECT);
+}
+
 static rp_meaning describe(const rp_op_context *context) {
-  const bool broadcasts = rp_node_of(context)->op->op.infer == infer_select_v2 ||
-                          rp_count(context->inputs[CONDITION]) == rp_count(context->outputs[0]);
-  const bool is_plain =
-      broadcasts && context->outputs[0]->type == RP_FLOAT32 && rp_count(context->outputs[0]) > 1;
+  const bool is_plain = broadcasts(context) && context->outputs[0]->type == RP_FLOAT32 &&
+                        rp_count(context->outputs[0]) > 1;
   return (rp_meaning){.kind = is_plain ? RP_MEANS_SELECTION : RP_MEANS_OTHER};
 }
 
@@ -97,6 +109,7 @@ static rp_meaning describe(const rp_op_context *context) {
                                          .state_size = sizeof(rp_elementwise),  \
                                          .infer = (infer_function),             \
                                          .invoke = invoke},                     \
+                                  .lower = lower,                               \
                                   .describe = describe,                         \
                                   .types = RP_DATA_TYPES,                       \
                                   .typed_input = X,                             \

@@ -164,6 +164,7 @@ static rp_status prepare(rp_op_context *context) {
 static rp_status lower(rp_op_context *context, rp_lowering *into) {
   const rp_unary *self = context->state;
   RP_SUPPORT(!self->elementwise.check, "its input must be checked on each call");
+  if (context->inputs[0]->type == RP_BOOL) return rp_lower_typed_map(context, into, RP_TYPED_NOT);
   RP_TRY(prepare(context));
   if (current_table(context)) return rp_lower_look_up(context, into, self->elementwise.parameters);
   rp_action *map;

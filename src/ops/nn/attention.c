@@ -4,6 +4,7 @@
 #include "kernels/strided_copy.h"
 #include "ops/nn/attention_heads.h"
 #include "ops/nn/attention_step.h"
+#include "ops/support/lowering.h"
 
 enum {
   BLOCK_SCORES = 32 * 1024,
@@ -28,6 +29,10 @@ rp_status rp_attention_prepare(rp_op_context *context, rp_attention *self) {
   const uint64_t products =
       (uint64_t)self->heads * self->queries * self->keys * (self->depth + self->value_depth);
   rp_node_of(context)->work = (struct rp_work){"attention", products};
+  if (self->open_keys) {
+    self->finds_open_keys = !self->open_keys->has_finder;
+    self->open_keys->has_finder = true;
+  }
   if (is_a_step(self)) return rp_prepare_attention_step(context, self);
   /* Results depend on the blocks, so these must not depend on the threads. */
   const size_t rows = RP_CLAMP(BLOCK_SCORES / self->keys / TILE_ROWS * TILE_ROWS, LEAST_BLOCK_ROWS,
@@ -227,6 +232,17 @@ void rp_attention_run(const rp_op_context *context, const rp_attention *self) {
                     run_task, &(job){context, self});
 }
 
+rp_status rp_attention_lower(rp_op_context *context, rp_lowering *into, const rp_attention *self) {
+  rp_action *action = rp_add_whole_node(context, into, RP_ACT_ATTENTION);
+  RP_HAVE(action);
+  action->attention = self;
+  return RP_OK;
+}
+
+static rp_status lower(rp_op_context *context, rp_lowering *into) {
+  return rp_attention_lower(context, into, context->state);
+}
+
 static rp_status prepare(rp_op_context *context) {
   return rp_attention_prepare(context, context->state);
 }
@@ -238,7 +254,8 @@ static rp_status invoke(rp_op_context *context) {
 
 static const rp_operator fused = {
     .op = {.name = "BATCH_MATMUL", .state_size = sizeof(rp_attention), .invoke = invoke},
-    .prepare = prepare};
+    .prepare = prepare,
+    .lower = lower};
 
 rp_status rp_replace_with_attention(rp_node *node, const rp_attention *attention) {
   return rp_node_replace(node, &fused, attention);

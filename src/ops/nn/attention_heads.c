@@ -33,7 +33,7 @@ rp_key_table rp_key_table_of(const rp_heads *heads, int input) {
 void rp_list_open_keys(const rp_op_context *context, const rp_attention *attention) {
   const rp_heads first = rp_heads_of(context, attention, 0, 1);
   for (size_t query = 0; query < attention->queries; query++) {
-    rp_interval *open = &attention->open_keys[query];
+    rp_interval *open = &attention->open_keys->of_query[query];
     first.kernels->find_open_keys(mask_row(&first, 0, query, 0), attention->keys, &open->first,
                                   &open->end);
   }
@@ -45,7 +45,7 @@ rp_interval rp_find_open_keys(const rp_heads *heads, rp_interval queries) {
   rp_interval all = {0}, open;
   const void *seen = NULL;
   for (size_t query = queries.first; query < queries.end; query++) {
-    if (of->open_keys) all = rp_interval_join(all, of->open_keys[query]);
+    if (of->open_keys) all = rp_interval_join(all, of->open_keys->of_query[query]);
     for (size_t head = 0; !of->open_keys && head < heads->count; head++) {
       const rp_mask_row mask = mask_row(heads, head, query, 0);
       if (mask.data == seen) continue;

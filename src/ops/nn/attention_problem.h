@@ -35,8 +35,11 @@ typedef struct rp_attention {
    * order, and does not read the keys that the mask closes at either end if they get no weight. */
   bool is_exact;
   /* If all heads have one mask, this may hold each query's open keys. Nodes share it, and the first
-   * of them fills it in each call. */
-  rp_interval *open_keys;
+   * of them that runs on the CPU fills it in each call. */
+  struct rp_open_keys {
+    bool has_finder;
+    rp_interval *of_query;
+  } * open_keys;
   bool finds_open_keys;
   struct rp_attention_plan {
     size_t block_queries, parts;

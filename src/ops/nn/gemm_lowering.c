@@ -18,18 +18,6 @@ static void add_epilogue(const rp_op_context *context, const rp_gemm_problem *pr
   rp_add_clamp(action, problem->sum_range);
 }
 
-static rp_status add_quantization(rp_op_context *context, rp_lowering *into,
-                                  const rp_gemm_problem *problem) {
-  rp_action *action = rp_add_action(context, into, RP_ACT_QUANTIZE);
-  RP_HAVE(action);
-  action->inputs[0] = problem->input;
-  action->outputs[0] = NULL;
-  action->quantize.length = problem->quantizes_rows ? problem->weights.channels
-                                                    : rp_count(problem->input) / problem->images;
-  action->quantize.is_symmetric = problem->quantizes_symmetrically;
-  return RP_OK;
-}
-
 rp_status rp_lower_gemm(rp_op_context *context, rp_lowering *into, const rp_gemm_problem *problem,
                         rp_action **action) {
   rp_gemm_arithmetic arithmetic;
@@ -43,8 +31,6 @@ rp_status rp_lower_gemm(rp_op_context *context, rp_lowering *into, const rp_gemm
   RP_SUPPORT(problem->weights.channels > 0 && rp_count(problem->input) > 0, "its input is empty");
   rp_gemm_problem dense = *problem;
   rp_lay_out_output(&dense, rp_has_image_scales(problem));
-  const bool is_dynamic_range = arithmetic.kind == RP_IN_DYNAMIC_RANGE;
-  if (is_dynamic_range) RP_TRY(add_quantization(context, into, &dense));
   *action = rp_add_action(context, into, RP_ACT_GEMM);
   RP_HAVE(*action);
   (*action)->inputs[0] = problem->input;
@@ -53,7 +39,7 @@ rp_status rp_lower_gemm(rp_op_context *context, rp_lowering *into, const rp_gemm
   (*action)->gemm.problem = dense;
   (*action)->gemm.pixel_stride = rp_group_count(problem) * problem->weights.channels;
   (*action)->gemm.channel_stride = 1;
-  (*action)->gemm.is_dynamic_range = is_dynamic_range;
+  (*action)->gemm.is_dynamic_range = arithmetic.kind == RP_IN_DYNAMIC_RANGE;
   add_epilogue(context, problem, &arithmetic, *action);
   return RP_OK;
 }

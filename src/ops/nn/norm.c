@@ -1,5 +1,7 @@
 #include "ops/nn/norm.h"
 
+#include "ops/support/lowering.h"
+
 static rp_status prepare(rp_op_context *context) {
   const rp_norm *self = context->state;
   rp_node_of(context)->work.kernel = self->how.centres ? "layer-norm" : "rms-norm";
@@ -44,10 +46,23 @@ static rp_tiling find_tiling(rp_op_context *context) {
                      .cycles = (double)row_count(context) * row_cycles(context->state)};
 }
 
+static rp_status lower(rp_op_context *context, rp_lowering *into) {
+  const rp_norm *self = context->state;
+  rp_action *action = rp_add_action(context, into, RP_ACT_NORM);
+  RP_HAVE(action);
+  for (int i = 0; i < context->input_count - 1; i++)
+    action->inputs[RP_FIRST_NORM_TERM + (i < self->scale_count ? i : RP_NORM_SCALES)] =
+        context->inputs[1 + i];
+  action->norm.length = self->length;
+  action->norm.how = self->how;
+  return RP_OK;
+}
+
 rp_status rp_replace_with_norm(rp_node *node, const rp_norm *norm) {
   static const rp_operator op = {
       .op = {.name = "MUL", .state_size = sizeof(rp_norm), .invoke = invoke},
       .prepare = prepare,
+      .lower = lower,
       .find_tiling = find_tiling};
   return rp_node_replace(node, &op, norm);
 }

@@ -1,6 +1,7 @@
 #include "ops/nn/rope.h"
 
 #include "kernels/attention.h"
+#include "ops/support/lowering.h"
 
 static rp_status prepare(rp_op_context *context) {
   rp_rope *self = context->state;
@@ -69,8 +70,18 @@ static rp_status invoke(rp_op_context *context) {
   return RP_OK;
 }
 
+static rp_status lower(rp_op_context *context, rp_lowering *into) {
+  RP_TRY(prepare(context));
+  rp_action *action = rp_add_whole_node(context, into, RP_ACT_ROPE);
+  RP_HAVE(action);
+  action->rope = context->state;
+  return RP_OK;
+}
+
 rp_status rp_replace_with_rope(rp_node *node, const rp_rope *rope) {
   static const rp_operator op = {
-      .op = {.name = "ADD", .state_size = sizeof(rp_rope), .invoke = invoke}, .prepare = prepare};
+      .op = {.name = "ADD", .state_size = sizeof(rp_rope), .invoke = invoke},
+      .prepare = prepare,
+      .lower = lower};
   return rp_node_replace(node, &op, rope);
 }

@@ -1,19 +1,19 @@
 """Describes graphs and writes them as .tflite bytes."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import flatbuffers
-import ml_dtypes
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from flatbuffers import flexbuffers
 
+# It teaches NumPy the names of bfloat16 and the float8 types, which `make gpu-report` does without.
+with suppress(ImportError):
+    import ml_dtypes  # noqa: F401
+
 PACKED_BITS = {"int4": 4, "uint4": 4, "int2": 2}
-HELD_AS = {
-    "int4": np.int8, "int2": np.int8, "uint4": np.uint8, "string": object, "resource": np.int32,
-    "bfloat16": ml_dtypes.bfloat16, "float8_e4m3fn": ml_dtypes.float8_e4m3fn,
-    "float8_e5m2": ml_dtypes.float8_e5m2,
-}  # fmt: skip
+HELD_AS = {"int4": "i1", "int2": "i1", "uint4": "u1", "string": object, "resource": "i4"}
 TYPE_NAMES = {v: k.lower() for k, v in vars(schema.TensorType).items() if k.isupper()}
 
 

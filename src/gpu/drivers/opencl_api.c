@@ -1,22 +1,12 @@
-#include "gpu/opencl.h"
+#include "gpu/drivers/opencl_api.h"
 
 #include "base/arithmetic.h"
-#include "base/system.h"
-
-/* The failure that is reported is that of the usual name. */
-static rp_status open_library(rp_library **library) {
-  static const char *const names[] = {RP_OPENCL_LIBRARIES};
-  const char *chosen = rp_setting("REDPOLL_OPENCL_LIBRARY");
-  if (chosen) return rp_library_open(chosen, library);
-  for (size_t i = 0; i < RP_LENGTH(names); i++) {
-    if (rp_library_open(names[i], library) == RP_OK) return RP_OK;
-  }
-  return rp_library_open(names[0], library);
-}
+#include "gpu/drivers/library.h"
 
 rp_status rp_opencl_load(rp_opencl *cl) {
+  static const char *const names[] = {RP_OPENCL_LIBRARIES};
   rp_library *library;
-  RP_TRY(open_library(&library));
+  RP_TRY(rp_open_driver_library("REDPOLL_OPENCL_LIBRARY", names, RP_LENGTH(names), &library));
   const char *missing = NULL;
 #define LOAD(result, name, ...)                                                \
   cl->name = (result(*)(__VA_ARGS__))rp_library_function(library, "cl" #name); \

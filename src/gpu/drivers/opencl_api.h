@@ -1,23 +1,32 @@
 /* The part of OpenCL 1.2 that Redpoll uses, found at run time. Every object is a void pointer. */
-#ifndef RP_GPU_OPENCL_H
-#define RP_GPU_OPENCL_H
+#ifndef RP_GPU_DRIVERS_OPENCL_API_H
+#define RP_GPU_DRIVERS_OPENCL_API_H
 
 #include "base/status.h"
 
 enum {
   CL_DEVICE_TYPE_GPU = 1 << 2,
+  CL_DEVICE_TYPE_ACCELERATOR = 1 << 3,
   CL_DEVICE_TYPE = 0x1000,
+  CL_DEVICE_MAX_COMPUTE_UNITS = 0x1002,
   CL_DEVICE_MAX_WORK_GROUP_SIZE = 0x1004,
   CL_DEVICE_MAX_WORK_ITEM_SIZES = 0x1005,
   CL_DEVICE_MAX_MEM_ALLOC_SIZE = 0x1010,
+  CL_DEVICE_MAX_PARAMETER_SIZE = 0x1017,
   CL_DEVICE_SINGLE_FP_CONFIG = 0x101B,
+  CL_DEVICE_LOCAL_MEM_TYPE = 0x1022,
+  CL_DEVICE_LOCAL_MEM_SIZE = 0x1023,
+  CL_DEVICE_COMPILER_AVAILABLE = 0x1028,
   CL_DEVICE_NAME = 0x102B,
   CL_DRIVER_VERSION = 0x102D,
+  CL_DEVICE_PROFILE = 0x102E,
   CL_DEVICE_VERSION = 0x102F,
+  CL_DEVICE_EXTENSIONS = 0x1030,
+  CL_LOCAL = 1,
+  CL_FP_INF_NAN = 1 << 1,
+  CL_FP_ROUND_TO_NEAREST = 1 << 2,
   CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7,
   CL_MEM_READ_WRITE = 1 << 0,
-  CL_MEM_READ_ONLY = 1 << 2,
-  CL_MEM_COPY_HOST_PTR = 1 << 5,
   CL_PROGRAM_BINARY_SIZES = 0x1165,
   CL_PROGRAM_BINARIES = 0x1166,
   CL_PROGRAM_BUILD_LOG = 0x1183,
@@ -52,6 +61,9 @@ enum {
     void *, void *)                                                                                \
   F(int32_t, EnqueueReadBuffer, void *, void *, uint32_t, size_t, size_t, void *, uint32_t,        \
     void *, void *)                                                                                \
+  F(int32_t, EnqueueCopyBuffer, void *, void *, void *, size_t, size_t, size_t, uint32_t, void *,  \
+    void *)                                                                                        \
+  F(int32_t, Flush, void *)                                                                        \
   F(int32_t, Finish, void *)                                                                       \
   F(int32_t, ReleaseKernel, void *)                                                                \
   F(int32_t, ReleaseProgram, void *)                                                               \
@@ -65,7 +77,7 @@ typedef struct rp_opencl {
 #undef RP_DECLARE
 } rp_opencl;
 
-/* From REDPOLL_OPENCL_LIBRARY, or else libOpenCL.so.1. */
+/* From REDPOLL_OPENCL_LIBRARY, or else the system's. */
 rp_status rp_opencl_load(rp_opencl *cl);
 
 /* Turns the code that `call` gave into a status. */
