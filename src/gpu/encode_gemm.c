@@ -69,6 +69,7 @@ static rp_status encode_direct(rp_encoder *encoder, const rp_gemm_layout *how,
   const bool reads_fours = device->is_gpu && to->input_channel == 1 && to->channels % 4 == 0;
   rp_define_number(encoder, "DEPTH", reads_fours ? 4 : 1);
   rp_define_number(encoder, "ROWS", rows);
+  rp_define_number(encoder, "STARTS_WITH_BIASES", true);
   rp_define_number(encoder, "IS_DEPTHWISE", how->is_depthwise);
   rp_define_number(encoder, "IS_PLAIN", device->wants_plain_kernels);
   rp_define(encoder, "WEIGHT_ZERO", is_packed ? "0" : "a.weight_zero");

@@ -83,6 +83,7 @@ void rp_add_norm(rp_encoder *encoder, const rp_standardization *how, rp_gpu_norm
     if (term) rp_pass_tensor(encoder, names[i], term);
   }
   rp_define_number(encoder, "CENTRES", how->centres);
+  rp_define_number(encoder, "SUBTRACTS_FIRST", how->subtracts_first);
   *to = (rp_gpu_norm){how->mean.divisor, how->mean.factor, how->variance.divisor,
                       how->variance.factor, how->epsilon};
 }

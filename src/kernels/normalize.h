@@ -25,11 +25,12 @@ typedef struct rp_average {
 enum { RP_SHORTEST_NORM = 5, RP_NORM_SCALES = 2 };
 
 /* With r = 1 / sqrt(variance + epsilon), a row x becomes x * r + (0 - mean * r) if it is centred,
- * and else x * r with the mean taken as 0. The scales and then the bias follow; each has an element
- * for each column, or is NULL. Every step is rounded, and sums are taken as in kernels/fold.h, so
- * the result has the bits of those operators run one by one. */
+ * or (x - mean) * r if it also subtracts first, and else x * r with the mean taken as 0. The scales
+ * and then the bias follow; each has an element for each column, or is NULL. Every step is rounded,
+ * and sums are taken as in kernels/fold.h, so the result has the bits of those operators run one by
+ * one. */
 typedef struct rp_standardization {
-  bool centres;
+  bool centres, subtracts_first;
   rp_average mean, variance;
   float epsilon;
   const float *scales[RP_NORM_SCALES], *bias;

@@ -1,7 +1,8 @@
 /* The nodes of an RMS or a layer normalisation along the last axes become one, together with the
  * scales and the bias that follow. It rounds exactly as they do (kernels/normalize.h).
  *
- * The match starts at x * rsqrt(variance + epsilon), and goes back and then forward. */
+ * The match starts at the product with rsqrt(variance + epsilon), and goes back and then forward.
+ */
 #include "ops/nn/norm.h"
 #include "rewrite/layout.h"
 #include "rewrite/rules.h"
@@ -86,6 +87,20 @@ static bool take_squares(match *it, const rp_value *squares, const rp_value **me
   return rows && is_x(it, rows);
 }
 
+/* The same where x, so far, is a difference from a mean. Its minuend then becomes x. */
+static bool take_deviations(match *it, const rp_value *squares) {
+  const rp_node *difference = source_of(it, it->x);
+  if (!rp_means(difference, RP_MEANS_DIFFERENCE)) return false;
+  const rp_value *mean = before_reshapes(it, rp_node_input(difference, 1)), *own_mean = NULL;
+  const bool squares_the_difference = take_squares(it, squares, &own_mean) && !own_mean;
+  it->inputs[0] = rp_node_input(difference, 0);
+  it->x = before_reshapes(it, it->inputs[0]);
+  if (!squares_the_difference && !(take_squares(it, squares, &own_mean) && own_mean == mean))
+    return false;
+  const rp_value *rows = take_average(it, mean, &it->norm.how.mean);
+  return rows && is_x(it, rows) && broadcasts(it, difference, 1, true);
+}
+
 /* The node that alone reads the result of `node`, if it has that meaning and its other input
  * broadcasts in that way; and that input. */
 static rp_node *take_reader(const match *it, const rp_node *node, rp_meaning_kind kind,
@@ -124,11 +139,12 @@ static rp_node *find_match(match *it, rp_node *product, int side) {
   const rp_value *variance =
       rp_with_scalar(source_of(it, rp_node_input(root, 0)), RP_MEANS_SUM, &it->norm.how.epsilon);
   const rp_value *squares = take_average(it, variance, &it->norm.how.variance);
-  if (!squares || it->norm.length < RP_SHORTEST_NORM || !take_squares(it, squares, &mean) ||
-      !broadcasts(it, product, side, true))
+  const bool subtracts_first = it->norm.how.subtracts_first;
+  if (!squares || it->norm.length < RP_SHORTEST_NORM || !broadcasts(it, product, side, true) ||
+      !(subtracts_first ? take_deviations(it, squares) : take_squares(it, squares, &mean)))
     return NULL;
   rp_node *last = product, *next;
-  it->norm.how.centres = mean != NULL;
+  it->norm.how.centres = mean || subtracts_first;
   if (mean) {
     last = take_reader(it, product, RP_MEANS_SUM, true, &other);
     if (!last || !is_shift(it, other, mean, rp_node_output(root, 0))) return NULL;
@@ -153,9 +169,9 @@ static rp_status fuse(const match *it, rp_node *node) {
 
 rp_status rp_fuse_norm(rp_graph *graph, rp_node *node) {
   if (!rp_means(node, RP_MEANS_PRODUCT) || node->context.outputs[0]->bytes == 0) return RP_OK;
-  for (int side = 0; side < 2; side++) {
-    match it = {.graph = graph, .earliest = node};
-    rp_node *last = find_match(&it, node, side);
+  for (int attempt = 0; attempt < 4; attempt++) {
+    match it = {.graph = graph, .norm.how.subtracts_first = attempt < 2, .earliest = node};
+    rp_node *last = find_match(&it, node, attempt % 2);
     if (last) return fuse(&it, last);
   }
   return RP_OK;

@@ -73,7 +73,7 @@ def test_gpu_takes_cuda_after_its_check(graph, cuda, allow_float16, capfd):
 
 @pytest.mark.parametrize(
     ("right", "wrong"),
-    [(b"return fmaf(x, y, sum);", b"return x * y;"), (b'"r"(y0), "r"(y1)', b'"r"(y1), "r"(y0)')],
+    [(b"return fmaf(x,y,sum);", b"return x * y;"), (b'"r"(y0),"r"(y1)', b'"r"(y1), "r"(y0)')],
     ids=["floats", "tensor cores"],
 )
 def test_gpu_refuses_a_device_that_computes_wrongly(graph, cuda, capfd, right, wrong):
@@ -146,7 +146,7 @@ def test_a_failure_in_a_call_is_an_error_and_the_next_call_works(graph, cuda):
         (b"__syncthreads()", b"", "threads race in shared memory"),
         (b"* RP_GPU_UNIT)", b"* RP_GPU_UNIT + 4)", "is not aligned"),
         (b"* RP_GPU_UNIT)", b"* RP_GPU_UNIT + 128)", "outside every allocation"),
-        (b"(GROUP, 1)", b"(GROUP, 16)", "bytes spill stores"),
+        (b"(GROUP,1)", b"(GROUP, 16)", "bytes spill stores"),
     ],
 )
 def test_the_double_finds_planted_faults(graph, cuda, right, wrong, finding):

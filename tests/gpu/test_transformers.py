@@ -46,6 +46,13 @@ def test_norms(b, shape):
     check_fused(b.graph(), ["rms-norm", "layer-norm"])
 
 
+def test_a_norm_that_subtracts_first(b):
+    x, keep = given(3, 40, low=-1), options("Reducer", keepDims=True)
+    deviations = b("SUB", x, b("MEAN", x, constant([-1]), options=keep))
+    b("NEG", rms_norm(b, deviations, stored(40)))
+    check_fused(b.graph(), ["layer-norm"])
+
+
 def test_a_norm_before_gemvs_and_before_other_readers(b):
     x = layer_norm(b, given(2, 24), 24)
     for columns in (5, 70, 9, 8):

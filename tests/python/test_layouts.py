@@ -156,12 +156,33 @@ def summed_norm(b, x, weights):
     return binary(b, "MUL", binary(b, "MUL", binary(b, "MUL", factor, x), weights), weights)
 
 
+def norm_of_deviations(squaring, mean_axis=-1):
+    """PyTorch's converter subtracts the mean first."""
+
+    def steps(b, x, weights, bias):
+        centre = mean(b, x, mean_axis % len(x.shape))
+        deviations = binary(b, "SUB", x, centre)
+        factors = (deviations, deviations) if squaring == "MUL" else (x, centre)
+        variance = mean(b, b.op(squaring, list(factors)), len(x.shape) - 1)
+        y = binary(b, "MUL", deviations, b.op("RSQRT", [b.add(variance, scalar(1e-5))]))
+        return b.add(binary(b, "MUL", y, weights), bias)
+
+    return steps
+
+
+@pytest.mark.parametrize("squaring", ["MUL", "SQUARED_DIFFERENCE"])
+def test_the_mean_of_columns_stays_outside_a_norm(squaring):
+    steps = negated(norm_of_deviations(squaring, mean_axis=0))
+    assert "SUB" in run_steps(steps, normal((8, 8)), normal(8, 1), normal(8, 2))
+
+
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("shape", [(1, 1, 576), (2, 70, 333), (40, 5), (3, 2, 4, 16), (17, 65)])
 def test_a_norm_is_one_node(shape, threads):
     x, weights, bias = normal(shape) + 3, normal(shape[-1], 1), normal(shape[-1], 2)
     x[..., 0, :] = 0 if shape[-2] > 1 else x[..., 0, :]
-    for norm, *more in ([rms_norm(1e-5)], [summed_norm], [layer_norm(1e-3), bias]):
+    centred = layer_norm(1e-3), norm_of_deviations("MUL"), norm_of_deviations("SQUARED_DIFFERENCE")
+    for norm, *more in ([rms_norm(1e-5)], [summed_norm], *([each, bias] for each in centred)):
         assert run_steps(negated(norm), x, weights, *more, threads=threads) == ["MUL", "NEG"]
 
 

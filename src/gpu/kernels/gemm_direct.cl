@@ -8,6 +8,7 @@
  *   TAPS           both sides of a depthwise window, if its loops are unrolled
  *   ZEROS          the pixel that stands for padding */
 #if IS_INTEGER
+#define FIRST_SUMS(channel) ((numbers)0)
 #define READ_INPUT(from) ((int)*(from)-a.input_zero)
 #define READ_4_INPUTS(from) (CONVERT(int, 4, VLOAD(4, from)) - a.input_zero)
 #define READ_INTEGERS(type, from) \
@@ -16,6 +17,8 @@
 #define READ_WEIGHT(from) ((int)*(from)-WEIGHT_ZERO)
 #define READ_WEIGHT_LANES(from) (READ_INTEGERS(WEIGHTS, from) - WEIGHT_ZERO)
 #else
+/* So the terms are added in the CPU's order. */
+#define FIRST_SUMS(channel) VLOAD(LANES, AT(BIASES) + (channel))
 #define READ_INPUT(from) LOAD(INPUT, from)
 #define READ_4_INPUTS(from) LOAD_FLOATS(INPUT, 4, 1, from)
 #define READ_INPUT_LANES(from) LOAD_LANES(INPUT, from)
@@ -40,7 +43,7 @@ KERNEL {
   GLOBAL const WEIGHTS *weights =
       AT(WEIGHTS) + a.weight_first + matrix * a.weight_matrix + column * a.weight_block;
   const int channel = group * a.width + column;
-  number sum = 0;
+  numbers sum = FIRST_SUMS(channel);
   for (int ty = 0; ty < a.rows.size; ty++) {
     for (int tx = 0; tx < a.columns.size; tx++) {
       const int down = y * a.rows.stride + ty * a.rows.dilation - a.rows.padding,
@@ -52,7 +55,7 @@ KERNEL {
         sum += READ_INPUT(pixel + c * a.input_channel) * READ_WEIGHT(tap + c * a.weight_channel);
     }
   }
-  FINISH(SCALED((numbers)sum, channel, source, x),
+  FINISH(SCALED(sum, channel, source, x),
          a.output_first + image * a.output_image + y * a.output_row + x * a.output_pixel + channel,
          1);
 }
@@ -70,7 +73,7 @@ KERNEL {
   GLOBAL const INPUT *input = AT(INPUT) + image * a.input_image + channel;
   GLOBAL const WEIGHTS *weights = AT(WEIGHTS) + item % a.blocks * a.weight_block;
   numbers sums[ROWS];
-  EACH_ROW sums[r] = (number)0;
+  EACH_ROW sums[r] = FIRST_SUMS(channel);
   const int left = x * a.columns.stride - a.columns.padding;
 #ifdef TAPS
   /* Without branches all reads are under way at once. Padding reads the nearest pixel instead. */
@@ -152,7 +155,7 @@ KERNEL {
     const int position = first + min(r, positions - 1 - first);
     ys[r] = IS_POINTWISE ? 0 : position / a.columns.output;
     xs[r] = position - ys[r] * a.columns.output;
-    sums[r] = (number)0;
+    sums[r] = FIRST_SUMS(channel);
   }
   for (int ty = 0; ty < (IS_POINTWISE ? 1 : a.rows.size); ty++) {
     for (int tx = 0; tx < (IS_POINTWISE ? 1 : a.columns.size); tx++) {

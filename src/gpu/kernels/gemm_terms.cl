@@ -2,6 +2,7 @@
  *
  *   IS_INTEGER         sums are exact, and SCALES apply afterwards
  *   IS_DYNAMIC_RANGE   so does the step of the input, and the biases are real
+ *   STARTS_WITH_BIASES real sums have them already
  *   COLUMN_SUMS        of the weights, if the input's zero point is still in the sums */
 #pragma OPENCL FP_CONTRACT ON
 
@@ -23,6 +24,8 @@ INLINE floats scaled(MEMORY, int part, numbers sums, int channel, float step, in
   return TO_FLOATS(sums) * (TERMS(SCALES) * step) + TERMS(BIASES);
 #elif IS_INTEGER
   return TO_FLOATS(sums + TERMS(BIASES)) * TERMS(SCALES);
+#elif STARTS_WITH_BIASES
+  return sums;
 #else
   return sums + TERMS(BIASES);
 #endif

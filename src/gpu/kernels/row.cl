@@ -22,7 +22,7 @@
 #define ROW_VALUE(i) normalized(memory, ROW_ELEMENT(i), mean, factor, i)
 
 INLINE float normalized(MEMORY, float x, float mean, float factor, int column) {
-  x = CENTRES ? x * factor - mean * factor : x * factor;
+  x = !CENTRES ? x * factor : SUBTRACTS_FIRST ? (x - mean) * factor : x * factor - mean * factor;
 #ifdef FIRST_SCALE
   x *= LOAD(FIRST_SCALE, AT(FIRST_SCALE) + column);
 #endif

@@ -147,7 +147,7 @@ RP_INLINE vf average_of(const float *row, size_t length, rp_average how) {
 RP_INLINE vf square_of(vf x) { return x * x; }
 
 RP_INLINE vf finish_norm(const rp_standardization *how, vf x, vf shift, size_t i, size_t n) {
-  if (how->centres) x += shift;
+  if (how->centres && !how->subtracts_first) x += shift;
   RP_UNROLL
   for (size_t s = 0; s < RP_NORM_SCALES; s++) {
     if (how->scales[s]) x *= vf_load_n(how->scales[s] + i, n);
@@ -164,9 +164,11 @@ static void standardize(rp_rows rows, const rp_standardization *given) {
     const vf mean = how.centres ? average_of(from, rows.length, how.mean) : vf_splat(0);
     OVER_ARRAY(rows.length, vf_store_n(to + i, square_of(vf_load_n(from + i, n) - mean), n););
     const vf by = 1 / vf_sqrt(average_of(to, rows.length, how.variance) + how.epsilon),
-             shift = 0 - mean * by;
-    OVER_ARRAY(rows.length,
-               vf_store_n(to + i, finish_norm(&how, vf_load_n(from + i, n) * by, shift, i, n), n););
+             shift = 0 - mean * by, removed = how.subtracts_first ? mean : vf_splat(0);
+    OVER_ARRAY(
+        rows.length,
+        vf_store_n(to + i, finish_norm(&how, (vf_load_n(from + i, n) - removed) * by, shift, i, n),
+                   n););
   }
 }
 
