@@ -163,7 +163,7 @@ typedef enum rp_backend_choice {
   /* Needs no device. Everything runs on the CPU, and rp_runner_nodes tells which nodes a device
    * would leave to the CPU. */
   RP_BACKEND_OPENCL_PREVIEW,
-  RP_BACKEND_GPU, /* CUDA if it passes a short check, or else an OpenCL device that is no CPU */
+  RP_BACKEND_GPU, /* CUDA's or else OpenCL's, if it passes a short check against the CPU */
   RP_BACKEND_GPU_ONLY,
   RP_BACKEND_CUDA,
   RP_BACKEND_CUDA_ONLY

@@ -112,12 +112,13 @@ static rp_status open_driver(gpu_backend *self, const rp_gpu_driver *driver,
   return status;
 }
 
-/* CUDA is taken only once it has been seen to compute right answers on this very device. */
-static rp_status open_checked_cuda(gpu_backend *self) {
-  RP_TRY(open_driver(self, &rp_cuda_driver, false));
+/* A device that nobody has asked for by name is taken once it has computed right answers. */
+static rp_status open_checked(gpu_backend *self, const rp_gpu_driver *driver) {
+  RP_TRY(open_driver(self, driver, false));
   const rp_status status = rp_test_device(self->rules.device, self->rules.allows_float16);
   if (status == RP_OK) return RP_OK;
-  rp_error_prefix("CUDA has failed its check on %s: ", self->rules.device->properties.name);
+  rp_error_prefix("%s has failed its check on %s: ", driver->name,
+                  self->rules.device->properties.name);
   rp_report_device_failure(&self->rules, "another device or the CPU is used");
   rp_device_close(self->rules.device);
   self->rules.device = NULL;
@@ -126,10 +127,10 @@ static rp_status open_checked_cuda(gpu_backend *self) {
 
 static rp_status open_best_device(gpu_backend *self) {
   if (rp_setting("REDPOLL_OPENCL_DEVICE")) return open_driver(self, &rp_opencl_driver, false);
-  if (open_checked_cuda(self) == RP_OK) return RP_OK;
+  if (open_checked(self, &rp_cuda_driver) == RP_OK) return RP_OK;
   const char *first = rp_keep_message(&self->memory);
   RP_HAVE(first);
-  const rp_status status = open_driver(self, &rp_opencl_driver, false);
+  const rp_status status = open_checked(self, &rp_opencl_driver);
   if (status != RP_OK) rp_error_prefix("%s; ", first);
   return status;
 }

@@ -58,6 +58,8 @@ void rp_device_free(rp_device *device, rp_gpu_memory *memory) {
 static rp_status fill(rp_device *device, rp_gpu_memory *memory, size_t bytes, rp_packer *pack,
                       const void *job) {
   RP_TRY(rp_device_allocate(device, memory));
+  /* A phase of a transposed convolution may have no taps. */
+  if (bytes == 0) return RP_OK;
   void *packed = pack ? rp_allocate_zeroed(bytes, 1) : NULL;
   RP_HAVE(packed || !pack);
   if (pack) pack(job, packed);

@@ -1,5 +1,6 @@
 import ctypes
 import gc
+import sys
 
 import pytest
 from harness.native import BUILD
@@ -42,6 +43,8 @@ def cuda(monkeypatch):
     double = CudaDouble(TESTED if TESTED.startswith("sm_") else "sm_87")
     yield double
     if double.leftovers():
+        # A failed test's interpreters must go now, and not during a later test's double.
+        sys.last_exc = sys.last_value = sys.last_traceback = None
         gc.collect()
     assert not double.findings, double.findings[0]
     assert double.leftovers() == []

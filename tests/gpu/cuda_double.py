@@ -233,6 +233,7 @@ class CudaDouble:
         self.enqueue(stream, lambda: to.fill(value & 255))
 
     def cuMemcpyHtoDAsync_v2(self, address, source, size, stream):
+        assert size > 0, "OpenCL would refuse this"
         to = self.memory.span(address, size)
         self.counts["uploaded"] += size
         self.enqueue(stream, lambda: c.memmove(to.ctypes.data, source, size))

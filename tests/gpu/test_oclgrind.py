@@ -4,8 +4,16 @@ import os
 import re
 
 import pytest
-from harness.native import Interpreter
-from on_device import OPENCL_ONLY, check_on_device, given, noise, oclgrind_findings, stored
+from harness.native import Interpreter, RedpollError
+from on_device import (
+    GPU_ONLY,
+    OPENCL_ONLY,
+    check_on_device,
+    given,
+    noise,
+    oclgrind_findings,
+    stored,
+)
 
 pytestmark = pytest.mark.skipif("OCLGRIND_DATA_RACES" not in os.environ, reason="needs Oclgrind")
 
@@ -15,6 +23,16 @@ def test_a_planted_race_is_found(b, spy, monkeypatch):
     b("ABS", given(64))
     Interpreter(b.graph(), backend=OPENCL_ONLY)(noise(64))
     assert "data race" in oclgrind_findings()
+
+
+def test_gpu_checks_an_opencl_device_too(b, spy, monkeypatch, tmp_path):
+    monkeypatch.setenv("REDPOLL_CUDA_LIBRARY", str(tmp_path / "absent.so"))
+    b("ABS", given(4))
+    check_on_device(b.graph(), backend=GPU_ONLY)
+    monkeypatch.setenv("REDPOLL_CACHE_DIR", str(tmp_path / "other"))
+    monkeypatch.setenv("SPY_PREFIX", "#undef as_char4\n#define as_char4(x) ((char4)1)\n")
+    with pytest.raises(RedpollError, match="OpenCL has failed its check on Oclgrind"):
+        Interpreter(b.graph(), backend=GPU_ONLY)
 
 
 def global_bytes_read(counts):

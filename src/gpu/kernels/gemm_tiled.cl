@@ -182,7 +182,7 @@ KERNEL {
   /* Along the depth, each tap's channels are padded to whole units. */
   const int padded = (a.channels + UNIT - 1) / UNIT * UNIT;
   int channel = (split * a.steps * UNITS + unit) * UNIT, ty = 0, tx = 0;
-  if (!IS_POINTWISE) {
+  if (!IS_POINTWISE && a.steps > 0) {
     ty = channel / padded / a.columns.size;
     tx = channel / padded % a.columns.size;
     channel %= padded;

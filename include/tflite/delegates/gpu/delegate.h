@@ -1,4 +1,4 @@
-/* The GPU delegate's calls. Such a delegate selects Redpoll's OpenCL back end, which leaves to the
+/* The GPU delegate's calls. Such a delegate selects Redpoll's GPU back end, which leaves to the
  * CPU what the device cannot run, or all if there is no device. */
 #ifndef REDPOLL_TFLITE_DELEGATES_GPU_DELEGATE_H
 #define REDPOLL_TFLITE_DELEGATES_GPU_DELEGATE_H
