@@ -13,7 +13,7 @@ tools=build/venv/bin
 files() { find . -name "$1" -type f -print -o \( -path ./build -o -name '.?*' \) -prune | sort; }
 
 mapfile -t sources < <(files '*.c')
-mapfile -t headers < <(files '*.h' && files '*.cl' && files '*.cc')
+mapfile -t headers < <(files '*.h' && files '*.cl' && files '*.cu' && files '*.cc')
 mapfile -t scripts < <(files '*.sh')
 mapfile -t typed < <(files '*.py' | grep -v '^./tests/')
 

@@ -202,7 +202,7 @@ class Model:
     def device_array(self, value: object, /) -> DeviceArray:
         """A copy of the array on the model's device, for `bind`.
 
-        It may come from the host, or by DLPack from that device, as a CUDA tensor of PyTorch's does.
+        It may come from the host, or by DLPack from that device, as PyTorch's CUDA tensors do.
         """
         return DeviceArray(self._interpreter, value)
 

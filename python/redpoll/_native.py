@@ -15,7 +15,8 @@ from ._library import check, decode, filled, int32, library
 
 _SMALL_BYTES = 16 * 1024
 _BACKENDS = {
-    None: 0, "cpu": 1, "gpu": 5, "gpu-only": 6, "cuda": 7, "cuda-only": 8, "opencl": 2, "opencl-only": 3,
+    None: 0, "cpu": 1, "gpu": 5, "gpu-only": 6, "cuda": 7, "cuda-only": 8,
+    "opencl": 2, "opencl-only": 3,
 }  # fmt: skip
 
 

@@ -155,6 +155,15 @@ static rp_status find_value(const rp_runner *runner, int number, rp_value **valu
   return RP_OK;
 }
 
+/* It is made aside, so that a failure leaves the input as it was. */
+static rp_status give_own_memory(rp_plan *plan, rp_value *value) {
+  if (!value->is_input || value->block) return RP_OK;
+  rp_value own = *value;
+  RP_TRY(rp_plan_initialize_value(plan, &own));
+  *value = own;
+  return RP_OK;
+}
+
 static rp_status bind(rp_plan *plan, rp_value *value, void *data, size_t bytes) {
   const size_t alignment = RP_CLAMP(rp_type_bits(value->view.type) / 8, 1, sizeof(double));
   RP_SUPPORT(rp_type_bits(value->view.type) && !value->def->is_variable &&
@@ -176,11 +185,8 @@ static rp_status bind(rp_plan *plan, rp_value *value, void *data, size_t bytes) 
     rp_value_clear(value);
     value->view.data = data;
     rp_block_pool_trim(&plan->runtime->environment.blocks);
-  } else if (value->is_input && !value->block) {
-    /* Made aside, so that a failure leaves the input as it was. */
-    rp_value own = *value;
-    RP_TRY(rp_plan_initialize_value(plan, &own));
-    *value = own;
+  } else {
+    RP_TRY(give_own_memory(plan, value));
   }
   value->bound = (struct rp_bound_memory){data, bytes, false};
   value->is_kept |= !value->is_input;
@@ -216,6 +222,11 @@ static rp_status bind_device(rp_plan *plan, rp_value *value, rp_device_buffer *b
     atomic_fetch_add(&buffer->references, 1);
   }
   rp_plan_discard(plan);
+  if (!buffer) RP_TRY(give_own_memory(plan, value));
+  if (buffer && value->is_input) {
+    rp_value_clear(value);
+    rp_block_pool_trim(&plan->runtime->environment.blocks);
+  }
   rp_device_buffer_release(value->device_buffer);
   value->device_buffer = buffer;
   if (buffer && value->is_output) release_inner_tensors(plan);

@@ -70,9 +70,14 @@ static void discard(rp_backend *backend, const rp_graph *graph) {
   *link = (*link)->next;
 }
 
+static const rp_bound_value *find_bindings(rp_backend *backend, const rp_graph *graph) {
+  const rp_division *division = *find_division(backend, graph);
+  return division ? division->bound : NULL;
+}
+
 static rp_status start_call(rp_backend *backend, const rp_graph *graph) {
-  const rp_bound_value *bound = (*find_division(backend, graph))->bound;
-  for (int i = 0; i < graph->input_count; i++) {
+  const rp_bound_value *bound = find_bindings(backend, graph);
+  for (int i = 0; bound && i < graph->input_count; i++) {
     const rp_value *input = graph->inputs[i];
     rp_device_buffer *buffer = input->device_buffer;
     if (!buffer || !input->view.bytes || !bound[input - graph->values].is_read_on_cpu) continue;
@@ -83,8 +88,8 @@ static rp_status start_call(rp_backend *backend, const rp_graph *graph) {
 }
 
 static rp_status end_call(rp_backend *backend, const rp_graph *graph) {
-  const rp_bound_value *all = (*find_division(backend, graph))->bound;
-  for (int i = 0; i < graph->output_count; i++) {
+  const rp_bound_value *all = find_bindings(backend, graph);
+  for (int i = 0; all && i < graph->output_count; i++) {
     const rp_value *output = graph->outputs[i];
     const rp_bound_value *bound = &all[output - graph->values];
     const size_t bytes = output->view.bytes;

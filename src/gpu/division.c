@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "gpu/partition_runner.h"
+#include "graph/environment.h"
 #include "ops/array/lowered_moves.h"
 
 /* ---- Nodes ---- */
@@ -68,17 +69,22 @@ static rp_status refuse_cpu_nodes(const rp_division *self) {
   return found ? RP_UNSUPPORTED : RP_OK;
 }
 
-static void find_cpu_reads(rp_division *self, const rp_lowering *lowerings) {
+/* An input in a device buffer gets memory on the host only if a node there reads it. */
+static rp_status find_cpu_reads(rp_division *self, const rp_lowering *lowerings) {
   const rp_graph *graph = self->graph;
   memset(self->bound, 0, (size_t)graph->value_count * sizeof *self->bound);
   for (int position = 0; position < graph->node_count; position++) {
     const rp_node *node = &graph->nodes[position];
     if (!rp_node_runs(node) || lowerings[position].first) continue;
     for (int i = 0; i < node->context.input_count; i++) {
-      const rp_value *input = rp_node_input(node, i);
-      if (input) self->bound[input - graph->values].is_read_on_cpu = true;
+      rp_value *input = rp_node_input(node, i);
+      if (!input || !input->device_buffer) continue;
+      self->bound[input - graph->values].is_read_on_cpu = true;
+      if (input->is_input && !input->view.data)
+        RP_TRY(rp_value_allocate(input, &node->environment->blocks, input->view.bytes));
     }
   }
+  return RP_OK;
 }
 
 /* ---- Failures ---- */
@@ -197,7 +203,7 @@ rp_status rp_divide(rp_division *self) {
     RP_TRY(lower_nodes(self, lowerings));
     if (self->rules->is_preview) return RP_OK;
     if (self->rules->strict_name) RP_TRY(refuse_cpu_nodes(self));
-    find_cpu_reads(self, lowerings);
+    RP_TRY(find_cpu_reads(self, lowerings));
     RP_TRY(build_partitions(self, lowerings));
   } while (self->is_stale);
   for (rp_partition *partition = self->partitions; partition; partition = partition->next)

@@ -24,8 +24,8 @@ typedef struct rp_division {
 } rp_division;
 
 /* Needs the first three fields; see rp_backend's claim. Release it whether or not this succeeds. */
-rp_status rp_divide(rp_division *division);
-void rp_division_release(rp_division *division);
+rp_status rp_divide(rp_division *self);
+void rp_division_release(rp_division *self);
 
 /* Prints the current message, unless the rules have printed one. */
 void rp_report_device_failure(rp_division_rules *rules, const char *consequence);

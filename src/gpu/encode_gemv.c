@@ -63,6 +63,8 @@ rp_status rp_encode_gemv(rp_encoder *encoder, const rp_gemm_layout *first) {
   const rp_action *action = encoder->action;
   rp_gpu_gemv *own = &encoder->launch->own.gemv;
   size_t parts = 0, widest = 0;
+  rp_pass_tensor(encoder, "INPUT", action->inputs[0]);
+  if (action->gemm.norm) rp_add_norm(encoder, action->gemm.norm, &own->norm);
   for (const rp_action *part = action; part; part = rp_next_part(part), parts++) {
     const rp_gemm_layout how = rp_lay_out_gemm(encoder->partition, part);
     RP_TRY(rp_pass_weights(encoder, &how, parts == 0));
@@ -70,8 +72,6 @@ rp_status rp_encode_gemv(rp_encoder *encoder, const rp_gemm_layout *first) {
     own->weight_zeros[parts] = how.weight_zero;
     widest = RP_MAX(widest, how.columns);
   }
-  rp_pass_tensor(encoder, "INPUT", action->inputs[0]);
-  if (action->gemm.norm) rp_add_norm(encoder, action->gemm.norm, &own->norm);
   RP_TRY(rp_add_epilogues(encoder));
   own->input_zero = rp_define_words(encoder, first, first->is_integer ? 4 : 1);
   own->depth = (int)first->problem->weights.channels;

@@ -79,11 +79,13 @@ rp_status rp_create_states(rp_arena *arena, rp_interpreter *interpreter,
     *state = (rp_llm_state){
         name, *view,
         .is_global = entry ? entry->is_global : looks_global(name, view, decode->capacity)};
-    RP_HAVE(state->view.data = rp_allocate_untouched(view->bytes));
+    state->view.data = NULL;
     states->count++;
     states->can_rewind &= state->is_global;
     if (rp_interpreter_device(interpreter) && (state->is_global || is_named_as_cache(name)))
       RP_TRY(rp_device_buffer_create(interpreter, view->bytes, &state->buffer));
+    if (!state->buffer || !state->is_global || states->fill)
+      RP_HAVE(state->view.data = rp_allocate_untouched(view->bytes));
     if (states->fill) RP_TRY(fill(states, state));
   }
   return RP_OK;

@@ -8,9 +8,10 @@
 typedef struct rp_llm_state {
   const char *name; /* of decode's input */
   rp_tensor view;
-  rp_device_buffer *buffer; /* if this holds it, the view's data only passes bytes on to it */
-  bool is_global;           /* earlier positions stay as they are when later ones are written */
-  void *saved;              /* a copy of one that is not, once there is a checkpoint */
+  rp_device_buffer
+      *buffer;    /* if this holds it, the view's data only serves to fill it, or is NULL */
+  bool is_global; /* earlier positions stay as they are when later ones are written */
+  void *saved;    /* a copy of one that is not, once there is a checkpoint */
 } rp_llm_state;
 
 /* It starts zeroed. */

@@ -1,6 +1,11 @@
 <abi-corpus version='2.1' soname='libredpoll.so'>
   <elf-function-symbols>
     <elf-symbol name='rp_count_processors' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_device_buffer_address' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_device_buffer_create' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_device_buffer_read' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_device_buffer_release' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_device_buffer_write' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_error_message' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_interpreter_cancel' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_interpreter_count_variables' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -31,6 +36,7 @@
     <elf-symbol name='rp_model_subgraph_count' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_model_tensor' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_bind' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='rp_runner_bind_device' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_drop_output' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_has_state' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='rp_runner_input' version='REDPOLL_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -366,6 +372,69 @@
     </function-decl>
     <class-decl name='rp_model' is-struct='yes' visibility='default' is-declaration-only='yes' id='2e9ad835'/>
   </abi-instr>
+  <abi-instr address-size='64' path='device_buffers.c' language='LANG_C11'>
+    <enum-decl name='rp_device_kind' id='f556d528'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='RP_DEVICE_HOST' value='1'/>
+      <enumerator name='RP_DEVICE_CUDA' value='2'/>
+      <enumerator name='RP_DEVICE_OPENCL' value='4'/>
+    </enum-decl>
+    <class-decl name='rp_address' size-in-bits='256' is-struct='yes' visibility='default' id='92067918'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kind' type-id='a916c124' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='offset' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='rp_address' type-id='92067918' id='3eeebe41'/>
+    <typedef-decl name='rp_device_buffer' type-id='754f755d' id='ff583d1c'/>
+    <typedef-decl name='rp_device_kind' type-id='f556d528' id='a916c124'/>
+    <typedef-decl name='rp_interpreter' type-id='45fa58de' id='f3e4ad87'/>
+    <qualified-type-def type-id='3eeebe41' const='yes' id='4ade7d11'/>
+    <pointer-type-def type-id='4ade7d11' size-in-bits='64' id='173f23e1'/>
+    <qualified-type-def type-id='ff583d1c' const='yes' id='605eb88c'/>
+    <pointer-type-def type-id='605eb88c' size-in-bits='64' id='5b1cad52'/>
+    <pointer-type-def type-id='3eeebe41' size-in-bits='64' id='d96eccde'/>
+    <pointer-type-def type-id='ff583d1c' size-in-bits='64' id='319cafbd'/>
+    <pointer-type-def type-id='319cafbd' size-in-bits='64' id='b0a86ab5'/>
+    <pointer-type-def type-id='f3e4ad87' size-in-bits='64' id='f9253904'/>
+    <function-decl name='rp_device_buffer_create' mangled-name='rp_device_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_device_buffer_create@@REDPOLL_1'>
+      <parameter type-id='f9253904'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b0a86ab5'/>
+      <return type-id='cef15525'/>
+    </function-decl>
+    <function-decl name='rp_device_buffer_release' mangled-name='rp_device_buffer_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_device_buffer_release@@REDPOLL_1'>
+      <parameter type-id='319cafbd'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='rp_device_buffer_address' mangled-name='rp_device_buffer_address' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_device_buffer_address@@REDPOLL_1'>
+      <parameter type-id='5b1cad52'/>
+      <parameter type-id='d96eccde'/>
+      <return type-id='cef15525'/>
+    </function-decl>
+    <function-decl name='rp_device_buffer_write' mangled-name='rp_device_buffer_write' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_device_buffer_write@@REDPOLL_1'>
+      <parameter type-id='319cafbd'/>
+      <parameter type-id='173f23e1'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='cef15525'/>
+    </function-decl>
+    <function-decl name='rp_device_buffer_read' mangled-name='rp_device_buffer_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_device_buffer_read@@REDPOLL_1'>
+      <parameter type-id='5b1cad52'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='cef15525'/>
+    </function-decl>
+    <class-decl name='rp_interpreter' is-struct='yes' visibility='default' is-declaration-only='yes' id='45fa58de'/>
+    <class-decl name='rp_device_buffer' is-struct='yes' visibility='default' is-declaration-only='yes' id='754f755d'/>
+  </abi-instr>
   <abi-instr address-size='64' path='interpreter.c' language='LANG_C11'>
     <enum-decl name='rp_attr_kind' id='64df1fab'>
       <underlying-type type-id='9cac1fee'/>
@@ -382,6 +451,10 @@
       <enumerator name='RP_BACKEND_OPENCL' value='2'/>
       <enumerator name='RP_BACKEND_OPENCL_ONLY' value='3'/>
       <enumerator name='RP_BACKEND_OPENCL_PREVIEW' value='4'/>
+      <enumerator name='RP_BACKEND_GPU' value='5'/>
+      <enumerator name='RP_BACKEND_GPU_ONLY' value='6'/>
+      <enumerator name='RP_BACKEND_CUDA' value='7'/>
+      <enumerator name='RP_BACKEND_CUDA_ONLY' value='8'/>
     </enum-decl>
     <class-decl name='rp_op' size-in-bits='704' is-struct='yes' visibility='default' id='3a91fdaf'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -513,7 +586,6 @@
     </class-decl>
     <typedef-decl name='rp_attr_kind' type-id='64df1fab' id='5695b337'/>
     <typedef-decl name='rp_backend_choice' type-id='0d00b9ad' id='9633f869'/>
-    <typedef-decl name='rp_interpreter' type-id='45fa58de' id='f3e4ad87'/>
     <typedef-decl name='rp_op_context' type-id='ba00a363' id='5d86ec70'/>
     <typedef-decl name='rp_op_host' type-id='b5d754c2' id='a67644e3'/>
     <typedef-decl name='rp_options' type-id='821b16b6' id='2075ea67'/>
@@ -538,7 +610,6 @@
     <qualified-type-def type-id='ed1a9d11' const='yes' id='f9f510a3'/>
     <pointer-type-def type-id='f9f510a3' size-in-bits='64' id='05c907ab'/>
     <pointer-type-def type-id='95e97e5e' size-in-bits='64' id='7292109c'/>
-    <pointer-type-def type-id='f3e4ad87' size-in-bits='64' id='f9253904'/>
     <pointer-type-def type-id='f9253904' size-in-bits='64' id='6399036a'/>
     <pointer-type-def type-id='f82e3790' size-in-bits='64' id='f486bc25'/>
     <pointer-type-def type-id='5d86ec70' size-in-bits='64' id='6f636513'/>
@@ -554,7 +625,6 @@
     <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
     <pointer-type-def type-id='8f750518' size-in-bits='64' id='68b35ab2'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
-    <class-decl name='rp_interpreter' is-struct='yes' visibility='default' is-declaration-only='yes' id='45fa58de'/>
     <function-decl name='rp_count_processors' mangled-name='rp_count_processors' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_count_processors@@REDPOLL_1'>
       <parameter type-id='7292109c'/>
       <return type-id='cef15525'/>
@@ -913,6 +983,12 @@
       <parameter type-id='95e97e5e'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
+      <return type-id='cef15525'/>
+    </function-decl>
+    <function-decl name='rp_runner_bind_device' mangled-name='rp_runner_bind_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_runner_bind_device@@REDPOLL_1'>
+      <parameter type-id='e652bd10'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='319cafbd'/>
       <return type-id='cef15525'/>
     </function-decl>
     <function-decl name='rp_runner_reset_variables' mangled-name='rp_runner_reset_variables' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='rp_runner_reset_variables@@REDPOLL_1'>

@@ -80,6 +80,10 @@
       <enumerator name='RP_BACKEND_OPENCL' value='2'/>
       <enumerator name='RP_BACKEND_OPENCL_ONLY' value='3'/>
       <enumerator name='RP_BACKEND_OPENCL_PREVIEW' value='4'/>
+      <enumerator name='RP_BACKEND_GPU' value='5'/>
+      <enumerator name='RP_BACKEND_GPU_ONLY' value='6'/>
+      <enumerator name='RP_BACKEND_CUDA' value='7'/>
+      <enumerator name='RP_BACKEND_CUDA_ONLY' value='8'/>
     </enum-decl>
     <enum-decl name='rp_type' id='7c62b52f'>
       <underlying-type type-id='9cac1fee'/>

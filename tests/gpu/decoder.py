@@ -48,8 +48,8 @@ def rotate(b, x, shape, cos, sin):
 
 
 class Decoder:
-    """Its inputs are the token, its position, the mask and each layer's keys and values. Its outputs
-    are the logits and the updated caches. The weights are float32, or int8 for dynamic range."""
+    """It takes the token, its position, the mask and each layer's keys and values. It gives the
+    logits and the updated caches. The weights are float32, or int8 for dynamic range."""
 
     def __init__(self, sizes, weight_type):
         self.sizes, self.weight_type = sizes, weight_type

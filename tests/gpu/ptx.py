@@ -57,7 +57,10 @@ class Kernel:
 def parse(text):
     text = re.sub(r"//.*", "", text)
     kernel = Kernel({}, {}, {"param": 0, "shared": 0, "local": 0}, {}, [])
-    declaration = r"\.(param|shared|local|global) (?:\.align (\d+) )?\.\w(\d+)\s+(\w+)(?:\[(\d+)\])?(?: = \{(.*)\})?"
+    declaration = (
+        r"\.(param|shared|local|global) (?:\.align (\d+) )?\.\w(\d+)\s+"
+        r"(\w+)(?:\[(\d+)\])?(?: = \{(.*)\})?"
+    )
     for space, alignment, bits, name, length, values in re.findall(declaration, text):
         size, step = int(bits) // 8 * int(length or 1), int(alignment or 8)
         if space == "global":
@@ -102,7 +105,7 @@ class Grid:
         self.spaces["global"] = memory.bytes
         for name, value in zip(kernel.parameters, values, strict=True):
             self.spaces["param"][self.symbols[name] :][: len(value)] = np.frombuffer(value, "u1")
-        # For each word of shared memory, who has written and who has read it since the last barrier.
+        # Who has written and who has read each word of shared memory since the last barrier.
         self.writers, self.readers = np.full((2, blocks, self.rooms["shared"] // 4), NOBODY)
 
     def read(self, operand, ids):
@@ -198,7 +201,7 @@ class Grid:
             self.write(operands[0], ids, compute(words, [self.read(o, ids) for o in operands[1:]]))
 
     def whole_teams(self, words, ids):
-        """Those of the threads whose whole block or warp is among them, if the instruction asks so."""
+        """Those whose whole block or warp is among them, if the instruction needs that."""
         size = {"bar": self.threads, "shfl": WARP, "mma": WARP}.get(words[0])
         return ids[np.bincount(ids // size)[ids // size] == size] if size else ids
 

@@ -72,7 +72,7 @@ def compare(words, x, y):
     return np.where(is_unordered, name.endswith("u"), getattr(operator, name[:2])(x, y))
 
 
-def multiply_wide(words, x, y, addend=np.uint64(0)):
+def multiply_wide(words, x, y, addend=0):
     """As Python's integers, which hold any product."""
     bits, product = 8 * x.itemsize, x.astype(object) * y.astype(object)
     return ((product >> bits if "hi" in words else product) % 2**64).astype("u8") + addend

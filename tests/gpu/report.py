@@ -1,4 +1,4 @@
-"""Checks a GPU against the CPU, and times it beside PyTorch. For `make gpu-report`; see docs/gpu.md."""
+"""Checks a GPU against the CPU, and times it beside PyTorch; see docs/gpu.md."""
 
 import argparse
 import ctypes as c
@@ -89,9 +89,16 @@ class Report:
         files = [HERE / f"test_{name}.py" for name in KERNEL_TESTS]
         done = subprocess.run(
             [sys.executable, "-m", "pytest", "-q", "--tb=line", "-p", "no:cacheprovider", *files],
-            env={**os.environ, "REDPOLL_TEST_DEVICE": self.driver, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
-            capture_output=True, text=True, timeout=(self.deadline - time.monotonic()) / 2, check=False,
-        )  # fmt: skip
+            env={
+                **os.environ,
+                "REDPOLL_TEST_DEVICE": self.driver,
+                "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+            },
+            capture_output=True,
+            text=True,
+            timeout=(self.deadline - time.monotonic()) / 2,
+            check=False,
+        )
         text = (done.stdout + done.stderr).strip()
         return done.returncode == 0, text[-6000:] if done.returncode else text.splitlines()[-1]
 

@@ -18,7 +18,6 @@ from on_device import (
     check_on_device,
     given,
     noise,
-    oclgrind_findings,
     stored,
 )
 

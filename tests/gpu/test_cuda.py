@@ -116,8 +116,8 @@ def test_an_unsuitable_nvrtc_is_named(graph, cuda, name, value, message):
 
 @pytest.mark.parametrize(
     "function",
-    ["cuStreamCreate", "cuMemAlloc_v2", "cuMemsetD8Async", "cuModuleLoadData", "cuModuleGetFunction",
-     "cuGraphAddKernelNode", "cuGraphInstantiate"],
+    ["cuStreamCreate", "cuMemAlloc_v2", "cuMemsetD8Async", "cuModuleLoadData",
+     "cuModuleGetFunction", "cuGraphAddKernelNode", "cuGraphInstantiate"],
 )  # fmt: skip
 def test_a_failure_while_planning_leaves_work_to_the_cpu_and_leaks_nothing(graph, cuda, function):
     for successes in range(1 if function == "cuStreamCreate" else 3):

@@ -74,6 +74,8 @@ def test_bindings_change_and_buffers_outlive_their_interpreter(b):
         assert device.step() == []
     device.bind(y, None)
     assert_close(device.step()[0], -x.value)
+    device.bind(x, None)
+    assert_close(device.step(2 * x.value)[0], -2 * x.value)
     del device
     assert_close(first.read(), -x.value)
     assert_close(second.read(), -x.value)

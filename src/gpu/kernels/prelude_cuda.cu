@@ -50,13 +50,13 @@ INLINE int multiply_add(int x, int y, int sum) { return x * y + sum; }
 #define MULTIPLY_ADD multiply_add
 
 #define EACH_LANE _Pragma("unroll") for (int i = 0; i < N; i++)
-#define BY_LANE(element, name, parameters, lane) \
+#define BY_LANE(element, name, parameters, lane)  \
   friend INLINE vec<element, N> name parameters { \
-    vec<element, N> result;                      \
-    EACH_LANE result.v[i] = lane;                \
-    return result;                               \
+    vec<element, N> result;                       \
+    EACH_LANE result.v[i] = lane;                 \
+    return result;                                \
   }
-#define ARITHMETIC(op)                                          \
+#define ARITHMETIC(op)                                      \
   BY_LANE(T, operator op, (vec x, vec y), x.v[i] op y.v[i]) \
   INLINE void operator op##=(vec y) { *this = *this op y; }
 #define COMPARISON(op) BY_LANE(int, operator op, (vec x, vec y), -(int)(x.v[i] op y.v[i]))
@@ -139,10 +139,10 @@ INLINE int dot_bytes(uint x, uint y, int sum) {
 /* A warp adds a product of 16 rows by 8 columns, 8 words deep, on its tensor core. Lane 4g + t
  * holds words t and t + 4 of rows g and g + 8 in x, and of column g in y. Its sums are those rows'
  * columns 2t and 2t + 1. */
-#define MMA(shape, kind, s0, s1, s2, s3, x0, x1, x2, x3, y0, y1)                                  \
-  asm volatile("mma.sync.aligned." shape                                                          \
-               " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                 \
-               : kind(s0), kind(s1), kind(s2), kind(s3)                                           \
+#define MMA(shape, kind, s0, s1, s2, s3, x0, x1, x2, x3, y0, y1)                  \
+  asm volatile("mma.sync.aligned." shape                                          \
+               " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
+               : kind(s0), kind(s1), kind(s2), kind(s3)                           \
                : "r"(x0), "r"(x1), "r"(x2), "r"(x3), "r"(y0), "r"(y1))
 #define MMA_HALVES(...) MMA("m16n8k16.row.col.f32.f16.f16.f32", "+f", __VA_ARGS__)
 #define MMA_BYTES(...) MMA("m16n8k32.row.col.s32.s8.s8.s32", "+r", __VA_ARGS__)

@@ -66,7 +66,9 @@ static rp_status lower_integers(rp_op_context *context, rp_lowering *into) {
                                                                [RP_BINARY_MAX] = RP_TYPED_MAX,
                                                                [RP_BINARY_MIN] = RP_TYPED_MIN};
   const rp_arithmetic *self = context->state;
-  RP_SUPPORT(functions[self->function] && !isfinite(self->activation.min),
+  const bool only_picks = self->function == RP_BINARY_MAX || self->function == RP_BINARY_MIN;
+  RP_SUPPORT(functions[self->function] && !isfinite(self->activation.min) &&
+                 (only_picks || context->inputs[0]->type != RP_BOOL),
              "there is no kernel for it with %s", rp_type_name(context->inputs[0]->type));
   return rp_lower_typed_map(context, into, functions[self->function]);
 }
