@@ -93,6 +93,7 @@ rp_status rp_encode_attention(rp_encoder *encoder) {
     rp_pass_tensor(encoder, names[i], i == RP_ATTENDED ? action->outputs[0] : action->inputs[i]);
     rp_emit(encoder, "#define %s_RANK %d\n", names[i], rank);
   }
+  rp_define_number(encoder, "IS_GPU", encoder->device->is_gpu);
   rp_define_number(encoder, "DEPTH", of->depth);
   rp_define_number(encoder, "VALUE_DEPTH", of->value_depth);
   rp_define_number(encoder, "KEY_LANES", has_aligned_keys(of) ? 4 : 1);

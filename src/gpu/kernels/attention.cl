@@ -16,6 +16,9 @@
 #define HELD ((VALUE_DEPTH + WIDTH - 1) / WIDTH)
 #define EACH_HELD UNROLLED for (int h = 0, d = own % WIDTH; h < HELD; h++, d += WIDTH)
 
+/* A GPU's neighbours take neighbouring keys, and a CPU's lanes neighbouring queries. */
+#define SCORE(q, k) scores[IS_GPU ? (q)*GROUP + (k) : (k)*QUERIES + (q)]
+
 #define MASK_AT(q, key) (mask + QUERY_NUMBER(q) * a.mask.row + (key))
 #if !defined(MASK)
 #define MASKED(score, q, key) (score)
@@ -29,8 +32,8 @@
 
 KERNEL {
   FIND_TENSORS;
-  SHARED float queries[QUERIES][DEPTH];
-  SHARED float scores[QUERIES][GROUP];
+  SHARED float queries[DEPTH][QUERIES];
+  SHARED float scores[QUERIES * GROUP];
   SHARED float board[GROUP];
   SHARED float factors[QUERIES];
   const int own = get_local_id(0), head = get_group_id(0) / a.blocks;
@@ -42,7 +45,7 @@ KERNEL {
 #endif
   for (int i = own; i < QUERIES * DEPTH; i += GROUP) {
     const int at = QUERY_NUMBER(i / DEPTH) * a.query.row + i % DEPTH;
-    queries[i / DEPTH][i % DEPTH] = LOAD(QUERY, HEAD_OF(QUERY, query) + at) * a.scale;
+    queries[i % DEPTH][i / DEPTH] = LOAD(QUERY, HEAD_OF(QUERY, query) + at) * a.scale;
   }
 
   int begin = 0, end = a.keys;
@@ -73,25 +76,25 @@ KERNEL {
         float items[KEY_LANES];
         VSTORE(KEY_LANES, LOAD_FLOATS(KEY, KEY_LANES, 1, keys + key * a.key.row + d * a.key.column),
                items);
-        EACH_QUERY UNROLLED for (int l = 0; l < KEY_LANES; l++) products[q] =
-            MULTIPLY_ADD(queries[q][d + l], items[l], products[q]);
+        UNROLLED for (int l = 0; l < KEY_LANES; l++) EACH_QUERY products[q] =
+            MULTIPLY_ADD(queries[d + l][q], items[l], products[q]);
       }
       EACH_QUERY {
         float score = products[q];
         SCORE_STEPS
-        scores[q][own] = own < count ? MASKED(score, q, key) : -INFINITY;
+        SCORE(q, own) = own < count ? MASKED(score, q, key) : -INFINITY;
       }
       BARRIER;
 
       float top = peak;
-      for (int i = member; i < GROUP; i += TEAM) top = LARGEST(top, scores[query][i]);
+      for (int i = member; i < GROUP; i += TEAM) top = LARGEST(top, SCORE(query, i));
       SHARE(top, LARGEST, board);
       const float factor = exp(peak - top);
       peak = top;
       total *= factor;
       for (int i = member; i < GROUP; i += TEAM) {
-        scores[query][i] = exp(scores[query][i] - peak);
-        total += scores[query][i];
+        SCORE(query, i) = exp(SCORE(query, i) - peak);
+        total += SCORE(query, i);
       }
       if (member == 0) factors[query] = factor;
       BARRIER;
@@ -103,8 +106,8 @@ KERNEL {
           float items[4];
           UNROLLED for (int l = 0; l < 4; l++) items[l] =
               k + l < count ? LOAD(VALUE, column + (start + k + l) * a.value.row) : 0.0f;
-          EACH_QUERY UNROLLED for (int l = 0; l < 4; l++) sums[h][q] =
-              MULTIPLY_ADD(scores[q][k + l], items[l], sums[h][q]);
+          UNROLLED for (int l = 0; l < 4; l++) EACH_QUERY sums[h][q] =
+              MULTIPLY_ADD(SCORE(q, k + l), items[l], sums[h][q]);
         }
       }
       BARRIER;
@@ -128,11 +131,11 @@ KERNEL {
   if (member == 0) factors[query] = total;
   EACH_HELD {
     BARRIER;
-    EACH_QUERY scores[q][own] = sums[h][q];
+    EACH_QUERY SCORE(q, own) = sums[h][q];
     BARRIER;
     for (int q = own / WIDTH; q < min(QUERIES, a.queries - first) && d < VALUE_DEPTH; q += SLICES) {
       float sum = 0.0f;
-      for (int i = own % WIDTH; i < GROUP; i += WIDTH) sum += scores[q][i];
+      for (int i = own % WIDTH; i < GROUP; i += WIDTH) sum += SCORE(q, i);
       STORE(OUTPUT, sum / factors[q], HEAD_OF(OUTPUT, output) + (first + q) * a.output.row + d);
     }
   }
