@@ -1,14 +1,27 @@
 """The tiled GEMM and the GEMV against the CPU, for each way in which weights are stored."""
 
+import re
+
 import numpy as np
 import pytest
 from harness.compare import Tolerance, assert_close
 from harness.model import Quant, Tensor, constant, options
 from harness.native import run
-from on_device import DEVICE_ONLY, FLOAT_ROUNDING, check_on_device, given, noise, quantized, stored
+from on_device import (
+    DEVICE_ONLY,
+    FLOAT_ROUNDING,
+    TESTED,
+    check_on_device,
+    given,
+    noise,
+    quantized,
+    stored,
+)
 
 # One row gets the GEMV. Few results of great depth get a split.
 ROWS = [1, 9]
+# Each tile, and how many of it down and across make it the best on one compute unit.
+TILES = {(128, 64): (6, 1), (64, 64): (3, 1), (64, 32): (3, 1), (64, 16): (9, 1), (32, 32): (1, 9)}
 HALF_ROUNDING = Tolerance(relative=4e-3)
 
 
@@ -22,10 +35,30 @@ def convolve(b, x, weights, bias, out=None, stride=1):
     return b("CONV_2D", x, weights, bias, options=chosen, out=out)
 
 
-@pytest.mark.parametrize(("rows", "columns"), [(128, 64), (63, 61), (60, 30), (64, 13), (29, 32)])
-def test_each_tile(b, rows, columns):
-    b("FULLY_CONNECTED", given(rows, 20), stored(columns, 20), stored(columns))
-    check_on_device(b.graph())
+@pytest.mark.parametrize("kind", ["float32", "float16", "uint8"])
+@pytest.mark.parametrize("tile", TILES, ids=str)
+def test_each_tile(b, request, kind, tile):
+    sources = []
+    if TESTED.startswith("sm_"):
+        cuda = request.getfixturevalue("cuda")
+        cuda.units, cuda.tamper = 1, lambda source: sources.append(source.decode()) or source
+    down, across = TILES[tile]
+    image, weights = (1, 1, down * tile[0] - 1, 16), (across * tile[1] - 3, 1, 3, 16)
+    if kind == "uint8":
+        inputs = quantized(kind, image), quantized(kind, weights, 0.004, 5, constant)
+        convolve(b, *inputs, constant([9] * weights[0]), Tensor(kind, quant=Quant(0.05, 120)))
+    else:
+        # Only inner tensors are stored as float16, and the last node's inputs are not inner.
+        y = convolve(b, b("ABS", given(*image)), stored(*weights), stored(weights[0]))
+        b("NEG", y)
+    is_half = kind == "float16"
+    check_on_device(b.graph(), HALF_ROUNDING if is_half else None, allow_float16=is_half)
+    # Without tensor cores, only floats get the largest tile.
+    if sources and (kind == "float32" or TESTED != "sm_53" or tile[0] < 128):
+        (tiled,) = (source for source in sources if "#define WARPS_DOWN" in source)
+        sizes = {name: int(n) for name, n in re.findall(r"#define (\w+) (\d+)\n", tiled)}
+        rows, columns = 8 * sizes["ROWS"], 4 * sizes["COLUMNS"]
+        assert (rows * sizes["WARPS_DOWN"], columns * sizes["WARPS_ACROSS"]) == tile
 
 
 @pytest.mark.parametrize("rows", [*ROWS, 4])
@@ -90,18 +123,7 @@ def test_8_bit_sums_are_exact(b, type_name, side, size, depth):
     assert len(np.unique(got)) > 8
 
 
-def test_the_largest_tile_in_bytes(b):
-    weights = quantized("int8", (64, 32), 0.004, 0, constant)
-    b(
-        "FULLY_CONNECTED",
-        quantized("int8", (128, 32)),
-        weights,
-        out=Tensor("int8", quant=Quant(0.05)),
-    )
-    check_on_device(b.graph())
-
-
-@pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 40, 24), (9, 300, 12), (128, 16, 64)])
+@pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 40, 24), (9, 300, 12)])
 def test_float16(b, rows, depth, columns):
     x = b("TANH", b("FULLY_CONNECTED", given(rows, 7), stored(depth, 7)))
     b("FULLY_CONNECTED", x, stored(columns, depth), stored(columns))

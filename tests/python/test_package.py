@@ -50,7 +50,7 @@ def assert_same(got, want):
 
 
 def test_the_public_names(redpoll):
-    names = {"Error", "Model", "TensorInfo", "UnsupportedError"}
+    names = {"DeviceArray", "Error", "Model", "TensorInfo", "UnsupportedError"}
     names |= {"include_dir", "library_dir", "load", "tflite_library"}
     names |= {"Interpreter", "load_delegate"}
     names |= {"task", "Task", "Answer", "Assumption", "Result"}
@@ -59,7 +59,7 @@ def test_the_public_names(redpoll):
     modules = {"compat", "compiled_model", "interpreter"}
     assert {name for name in vars(redpoll) if name[0] != "_"} - modules == names
     members = {name for name in vars(redpoll.Model) if name[0] != "_"}
-    calls = {"bind", "map", "reset", "resize", "set_variables", "variables"}
+    calls = {"bind", "device_array", "map", "reset", "resize", "set_variables", "variables"}
     assert members == calls | {"inputs", "outputs", "signatures"}
     assert run_program("redpoll", "--version").stdout == f"redpoll {redpoll.__version__}\n"
     assert (redpoll.include_dir() / "redpoll/op.h").is_file()
