@@ -76,11 +76,14 @@ if(NOT REDPOLL_GPU OR EMSCRIPTEN)
 endif()
 if(REDPOLL_OPERATORS OR EMSCRIPTEN)
   # No call on the CPU runs these, so in a slim build or a download their size matters most.
-  set(cold_sources ${core_sources})
-  list(FILTER cold_sources INCLUDE REGEX "/src/(gpu/|rewrite/|format/|ops/formula/|runtime/(expand|open))")
-  set_property(SOURCE ${cold_sources} PROPERTY COMPILE_OPTIONS -Os -fno-asynchronous-unwind-tables)
-  list(FILTER cold_sources INCLUDE REGEX /src/gpu/)
-  set_property(SOURCE ${cold_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<C_COMPILER_ID:Clang>:-Oz>)
+  set(cold_sources ${core_sources} ${tflite_sources})
+  set(cold gpu/ rewrite/ format/ ops/formula/ "runtime/(declaration|expand|open|unread_fields)"
+           "api/(description|detach|model|plan_report)" "graph/weight_(file|index)"
+           "tflite/(creation|delegates|model|operator|options|reporter)")
+  list(JOIN cold | cold)
+  list(FILTER cold_sources INCLUDE REGEX "/src/(${cold})")
+  set_property(SOURCE ${cold_sources} PROPERTY COMPILE_OPTIONS $<IF:$<C_COMPILER_ID:Clang>,-Oz,-Os>
+               -fno-asynchronous-unwind-tables)
 endif()
 set(objects $<TARGET_OBJECTS:redpoll_core>)
 set(isas "")
