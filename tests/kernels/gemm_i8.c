@@ -131,9 +131,13 @@ static void check(const rp_gemm_i8_kernels *kernels) {
                  (size_t)random_int(1, random_int(0, 3) ? 9 : 37));
   }
   /* Enough rows and depth for AMX, in pieces that overlap. */
-  for (size_t i = 0; i < 120; i++)
+  for (size_t i = 0; i < 180; i++)
     check_gemm(kernels, (rp_gemm_result)(i % 3), 12 * (size_t)random_int(2, 6),
-               (size_t)random_int(1, 70), (size_t)random_int(29, 150));
+               (size_t)random_int(1, 70), (size_t)random_int(13, i % 2 ? 40 : 150));
+  /* Enough weights for AMX to take the panels in its outer loop. */
+  for (size_t i = 0; i < 12; i++)
+    check_gemm(kernels, (rp_gemm_result)(i % 3), 12 * (size_t)random_int(2, 4),
+               (size_t)random_int(256, 300), (size_t)random_int(256, 280));
   /* Several chunks for the packers, and enough weights for a GEMV to read them as streams. */
   for (size_t depth = 128; depth < 168; depth++)
     check_gemm(kernels, RP_GEMM_FLOATS, 1, (size_t)random_int(256, 350), depth);

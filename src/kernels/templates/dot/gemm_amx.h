@@ -1,6 +1,7 @@
 /* The int8 GEMM with AMX. A panel for VNNI is already a list of AMX's tiles of weights, and rows
- * within a line are a tile of inputs, so nothing is packed anew. Two groups of rows meet two
- * panels, and the sums then pass through memory to the usual epilogue.
+ * within a line are a tile of inputs, so nothing is packed anew. A block is two groups of rows by
+ * two panels. Its sums pass through memory to the epilogue, which runs on the vector units while
+ * the tiles multiply the next block.
  *
  * All tiles of a call have one shape. So the last group of a line, and the last piece of a depth
  * slice, are moved back to overlap the one before. */
@@ -10,10 +11,19 @@
 #include "kernels/simd/amx.h"
 #include "kernels/templates/dot/gemm_i8_tiles.h"
 
-/* With less, the tiles' latency and the sums' way through memory take what AMX saves. */
+enum {
+  /* Weights of this size are unlikely to be in the L2 cache when a layer starts. */
+  AMX_LARGE_WEIGHT_BYTES = 64 * 1024,
+  /* Storing a block's tiles is slow, so this many rows of the block before are finished then. */
+  AMX_ROWS_KEPT_FOR_STORE = 12,
+};
+
+/* With less, the tiles' latency and the sums' way through memory take what AMX saves. A block with
+ * only one group or one panel needs more depth to make up for its idle tiles. */
 RP_INLINE bool suits_amx(const rp_gemm_args *job) {
+  const bool fills_block = job->rows >= (size_t)2 * AMX_MOST_ROWS && job->columns > LANES;
   return job->line_length >= 6 && job->rows >= AMX_MOST_ROWS && job->rows % job->line_length == 0 &&
-         job->slice_steps >= 8 && job->slice_count * job->slice_steps >= AMX_MOST_ROWS;
+         job->slice_steps >= 4 && job->slice_count * job->slice_steps >= (fills_block ? 8 : 32);
 }
 
 /* How a length is covered by the fewest equal pieces that fit a tile. */
@@ -41,10 +51,98 @@ RP_INLINE row_group find_group(const rp_gemm_args *job, cover rows, size_t numbe
                      line * job->line_length + place, line * out.line + place * out.row, skipped};
 }
 
-/* For each group, each row, and the two panels. */
+typedef struct block {
+  row_group groups[2];
+  size_t column;
+} block;
+
+/* For each row, the two groups, and the two panels. */
 typedef struct block_sums {
-  vi of[2][AMX_MOST_ROWS][2];
+  vi of[AMX_MOST_ROWS][2][2];
 } block_sums;
+
+/* A block whose epilogue has yet to run, from `row` on. */
+typedef struct unfinished {
+  block at;
+  size_t row, height;
+  const block_sums *sums;
+} unfinished;
+
+/* ---- The epilogue ---- */
+
+/* Stores the first `count` bytes of each half of a vector. */
+RP_INLINE void store_halves(uint8_t *first, uint8_t *second, vb bytes, size_t count) {
+  const vi words = (vi)bytes;
+  const vb high = (vb)__builtin_shufflevector(words, words, 8, 9, 10, 11, 12, 13, 14, 15, 8, 9, 10,
+                                              11, 12, 13, 14, 15);
+  if (count == VECTOR_BYTES / 2) {
+    memcpy(first, &bytes, VECTOR_BYTES / 2);
+    memcpy(second, &high, VECTOR_BYTES / 2);
+  } else {
+    vb_store_part(first, bytes, count);
+    vb_store_part(second, high, count);
+  }
+}
+
+/* A row of each group makes one vector of bytes. */
+RP_INLINE void finish_byte_rows(const rp_gemm_args *job, const unfinished *last, size_t end) {
+  const size_t column = last->at.column, count = RP_MIN(job->columns - column, 2 * LANES),
+               second = count > LANES ? column + LANES : column, stride = job->output_strides.row;
+  const quantizer quantize = make_quantizer(job->format);
+  const vi biases[2] = {vi_load((const int32_t *)job->bias + column),
+                        vi_load((const int32_t *)job->bias + second)};
+  const vf scales[2] = {vf_load(job->scales + column), vf_load(job->scales + second)};
+  for (size_t row = last->row; row < end; row++) {
+    vf parts[4];
+    RP_UNROLL
+    for (size_t i = 0; i < 4; i++)
+      parts[i] =
+          vf_from_int(vi_add(last->sums->of[row][i / 2][i % 2], biases[i % 2])) * scales[i % 2];
+    const vb bytes = vb_quantize(&quantize, parts[0], parts[1], parts[2], parts[3]);
+    /* A row that two groups share is stored twice, which does no harm without an addend. */
+    uint8_t *to = (uint8_t *)job->output + column + row * stride;
+    store_halves(to + last->at.groups[0].output, to + last->at.groups[1].output, bytes, count);
+  }
+}
+
+RP_INLINE void finish_word_rows(const rp_gemm_args *job, const unfinished *last, size_t end,
+                                size_t vectors, rp_gemm_result result) {
+  const size_t column = last->at.column;
+  RP_UNROLL
+  for (size_t i = 0; i < 2; i++) {
+    const row_group *group = &last->at.groups[i];
+    for (size_t row = RP_MAX(last->row, group->skipped); row < end; row++) {
+      const strip at = {.first = group->first + row,
+                        .count = 1,
+                        .outputs = {group->output + row * job->output_strides.row}};
+      vi sums[1][MAX_TILE_VECTORS];
+      RP_UNROLL
+      for (size_t v = 0; v < vectors; v++) {
+        sums[0][v] = last->sums->of[row][i][v];
+        if (result == RP_GEMM_SUMS)
+          sums[0][v] = vi_add(sums[0][v], vi_load((const int32_t *)job->bias + column + v * LANES));
+      }
+      finish_tile(job, &at, column, 1, vectors, sums, result);
+    }
+  }
+}
+
+/* Runs the epilogue on up to `count` more rows of each group. */
+RP_INLINE void finish_rows(const rp_gemm_args *job, unfinished *last, size_t count,
+                           rp_gemm_result result) {
+  const size_t end = RP_MIN(last->row + count, last->height);
+  if (last->row == end) return;
+  if (result == RP_GEMM_BYTES) {
+    finish_byte_rows(job, last, end);
+  } else if (job->columns - last->at.column > LANES) {
+    finish_word_rows(job, last, end, 2, result);
+  } else {
+    finish_word_rows(job, last, end, 1, result);
+  }
+  last->row = end;
+}
+
+/* ---- The products ---- */
 
 /* The steps that the piece before has covered become zeros. */
 RP_INLINE const int8_t *mask_overlap(const int8_t *steps, cover depth, vi *room) {
@@ -53,79 +151,113 @@ RP_INLINE const int8_t *mask_overlap(const int8_t *steps, cover depth, vi *room)
   return (const int8_t *)room;
 }
 
-/* Tiles 0 to 3 hold sums, 4 and 5 inputs, and 6 and 7 weights. */
-static void multiply_block(const rp_gemm_args *job, const row_group *groups, cover depth,
-                           const int8_t *left, const int8_t *right, block_sums *sums) {
+/* Adds one piece of a depth slice. Tiles 0 to 3 hold sums, 4 and 5 inputs, and 6 and 7 weights.
+ * `right` is NULL if there is only one panel. */
+RP_INLINE void multiply_piece(const rp_gemm_args *job, const row_group *groups, cover depth,
+                              size_t slice, size_t piece, const int8_t *left, const int8_t *right) {
   vi room[2][AMX_MOST_ROWS];
+  const bool overlaps = piece + 1 == depth.pieces && depth.overlap;
+  const size_t step = piece * depth.length - (overlaps ? depth.overlap : 0),
+               k = job->slice_offsets[slice] + step * ROW_STEP_BYTES,
+               offset = (slice * job->slice_steps + step) * STEP_BYTES;
+  AMX_LOAD(4, groups[0].input + k, job->input_strides.row);
+  AMX_LOAD(6, overlaps ? mask_overlap(left + offset, depth, room[0]) : left + offset, STEP_BYTES);
+  AMX_DOT(0, 4, 6);
+  if (right) {
+    AMX_LOAD(7, overlaps ? mask_overlap(right + offset, depth, room[1]) : right + offset,
+             STEP_BYTES);
+    AMX_DOT(1, 4, 7);
+  }
+  AMX_LOAD(5, groups[1].input + k, job->input_strides.row);
+  AMX_DOT(2, 5, 6);
+  if (right) AMX_DOT(3, 5, 7);
+}
+
+RP_INLINE void store_sums(block_sums *sums) {
+  AMX_STORE(0, &sums->of[0][0][0], sizeof sums->of[0]);
+  AMX_STORE(1, &sums->of[0][0][1], sizeof sums->of[0]);
+  AMX_STORE(2, &sums->of[0][1][0], sizeof sums->of[0]);
+  AMX_STORE(3, &sums->of[0][1][1], sizeof sums->of[0]);
+}
+
+RP_INLINE void zero_sums(void) {
   AMX_ZERO(0);
   AMX_ZERO(1);
   AMX_ZERO(2);
   AMX_ZERO(3);
-  for (size_t slice = 0; slice < job->slice_count; slice++) {
-    for (size_t piece = 0; piece < depth.pieces; piece++) {
-      const bool overlaps = piece + 1 == depth.pieces && depth.overlap;
-      const size_t step = piece * depth.length - (overlaps ? depth.overlap : 0),
-                   k = job->slice_offsets[slice] + step * ROW_STEP_BYTES,
-                   offset = (slice * job->slice_steps + step) * STEP_BYTES;
-      const int8_t *first = overlaps ? mask_overlap(left + offset, depth, room[0]) : left + offset,
-                   *second =
-                       overlaps ? mask_overlap(right + offset, depth, room[1]) : right + offset;
-      AMX_LOAD(4, groups[0].input + k, job->input_strides.row);
-      AMX_LOAD(6, first, STEP_BYTES);
-      AMX_DOT(0, 4, 6);
-      AMX_LOAD(7, second, STEP_BYTES);
-      AMX_DOT(1, 4, 7);
-      AMX_LOAD(5, groups[1].input + k, job->input_strides.row);
-      AMX_DOT(2, 5, 6);
-      AMX_DOT(3, 5, 7);
-    }
-  }
-  AMX_STORE(0, &sums->of[0][0][0], sizeof sums->of[0][0]);
-  AMX_STORE(1, &sums->of[0][0][1], sizeof sums->of[0][0]);
-  AMX_STORE(2, &sums->of[1][0][0], sizeof sums->of[0][0]);
-  AMX_STORE(3, &sums->of[1][0][1], sizeof sums->of[0][0]);
 }
 
-/* Two rows at a time, which fill a vector of bytes. `row_sums` is NULL without a weight offset. */
-RP_INLINE void finish_group(const rp_gemm_args *job, const row_group *group, size_t height,
-                            size_t column, size_t vectors, const vi products[][2],
-                            const vi row_sums[][2], rp_gemm_result result) {
-  for (size_t row = group->skipped; row < height; row += 2) {
-    strip at = {.first = group->first + row, .count = RP_MIN(height - row, 2)};
-    vi sums[TILE_ROWS][MAX_TILE_VECTORS];
-    RP_UNROLL
-    for (size_t r = 0; r < 2; r++) {
-      const size_t source = row + RP_MIN(r, at.count - 1);
-      at.outputs[r] = group->output + source * job->output_strides.row;
-      RP_UNROLL
-      for (size_t v = 0; v < vectors; v++) {
-        sums[r][v] = products[source][v];
-        if (result == RP_GEMM_FLOATS) continue;
-        sums[r][v] = vi_add(sums[r][v], vi_load((const int32_t *)job->bias + column + v * LANES));
-        if (row_sums)
-          sums[r][v] =
-              vi_add(sums[r][v], vi_multiply(row_sums[source][0], vi_splat(job->weight_offset)));
+/* What the weight offset adds to each row's sums. Only the first panel's entries are set. */
+static __attribute__((noinline)) void find_row_terms(const rp_gemm_args *job, block at, cover rows,
+                                                     cover depth, block_sums *terms) {
+  zero_sums();
+  for (size_t slice = 0; slice < job->slice_count; slice++) {
+    for (size_t piece = 0; piece < depth.pieces; piece++)
+      multiply_piece(job, at.groups, depth, slice, piece, job->ones, NULL);
+  }
+  store_sums(terms);
+  for (size_t i = 0; i < 2 * rows.length; i++) {
+    vi *term = terms->of[i / 2][i % 2];
+    *term = vi_multiply(*term, vi_splat(job->weight_offset));
+  }
+}
+
+RP_INLINE void load_row_terms(const block_sums *terms) {
+  AMX_LOAD(0, &terms->of[0][0][0], sizeof terms->of[0]);
+  AMX_LOAD(1, &terms->of[0][0][0], sizeof terms->of[0]);
+  AMX_LOAD(2, &terms->of[0][1][0], sizeof terms->of[0]);
+  AMX_LOAD(3, &terms->of[0][1][0], sizeof terms->of[0]);
+}
+
+RP_INLINE void multiply_blocks(const rp_gemm_args *args, cover rows, cover depth,
+                               rp_gemm_result result) {
+  /* The tile instructions may touch any memory, as far as the compiler knows, but not this copy. */
+  const rp_gemm_args copy = *args, *job = &copy;
+  const bool has_offset = has_weight_offset(job, result);
+  const size_t groups = job->rows / job->line_length * rows.pieces, pairs = rp_divide_up(groups, 2),
+               pieces = job->slice_count * depth.pieces,
+               rows_per_piece = rp_divide_up(
+                   rows.length - RP_MIN(rows.length, (size_t)AMX_ROWS_KEPT_FOR_STORE), pieces);
+  /* Large weights come from beyond the L2 cache. Then all rows pass over two panels, and share the
+   * prefetching of the next two. Otherwise two groups pass over all the panels. */
+  const bool is_large =
+      !has_offset && job->columns / LANES * job->panel_bytes >= AMX_LARGE_WEIGHT_BYTES;
+  const size_t span = is_large ? 2 * LANES : job->columns,
+               lines_per_piece =
+                   is_large ? rp_divide_up(2 * job->panel_bytes / LINE_BYTES, pairs * pieces) : 0;
+  block_sums buffers[2], row_terms, *sums = buffers;
+  unfinished last = {.sums = sums};
+  for (size_t start = 0; start < job->columns; start += span) {
+    uintptr_t ahead = (uintptr_t)job->weights + (start / LANES + 2) * job->panel_bytes;
+    for (size_t number = 0; number < groups; number += 2) {
+      block at = {
+          {find_group(job, rows, number), find_group(job, rows, RP_MIN(number + 1, groups - 1))},
+          start};
+      if (number + 1 == groups) at.groups[1].skipped = rows.length;
+      if (has_offset) find_row_terms(args, at, rows, depth, &row_terms);
+      for (; at.column < start + span; at.column += 2 * LANES) {
+        const int8_t *left = (const int8_t *)job->weights + at.column / LANES * job->panel_bytes,
+                     *right = job->columns - at.column > LANES ? left + job->panel_bytes : NULL;
+        if (has_offset) {
+          load_row_terms(&row_terms);
+        } else {
+          zero_sums();
+        }
+        for (size_t slice = 0; slice < job->slice_count; slice++) {
+          for (size_t piece = 0; piece < depth.pieces; piece++) {
+            multiply_piece(job, at.groups, depth, slice, piece, left, right);
+            for (size_t i = 0; i < lines_per_piece; i++, ahead += LINE_BYTES) prefetch_to_l2(ahead);
+            finish_rows(job, &last, rows_per_piece, result);
+          }
+        }
+        sums = sums == buffers ? buffers + 1 : buffers;
+        store_sums(sums);
+        finish_rows(job, &last, rows.length, result);
+        last = (unfinished){at, 0, rows.length, sums};
       }
     }
-    if (at.count == 2) {
-      finish_tile(job, &at, column, 2, vectors, sums, result);
-    } else {
-      finish_tile(job, &at, column, 1, vectors, sums, result);
-    }
   }
-}
-
-static void finish_block(const rp_gemm_args *restrict job, const row_group *groups, size_t height,
-                         size_t column, const block_sums *sums, const block_sums *row_sums) {
-  const size_t vectors = job->columns - column > LANES ? 2 : 1;
-  for (size_t i = 0; i < 2; i++) {
-    RP_UNROLL
-    for (size_t known = 0; known < (size_t)2 * (RP_GEMM_SUMS + 1); known++) {
-      if (job->result == known / 2 && vectors == known % 2 + 1)
-        finish_group(job, &groups[i], height, column, known % 2 + 1, sums->of[i],
-                     row_sums ? row_sums->of[i] : NULL, (rp_gemm_result)(known / 2));
-    }
-  }
+  finish_rows(job, &last, rows.length, result);
 }
 
 static void multiply_with_amx(const rp_gemm_args *job) {
@@ -137,21 +269,12 @@ static void multiply_with_amx(const rp_gemm_args *job) {
         (uint16_t)(tile / 2 == 2 ? depth.length * ROW_STEP_BYTES : AMX_MOST_ROW_BYTES);
   }
   AMX_CONFIGURE(&shapes);
-  const size_t count = job->rows / job->line_length * rows.pieces;
-  const bool has_offset = has_weight_offset(job, job->result);
-  for (size_t number = 0; number < count; number += 2) {
-    row_group groups[2] = {find_group(job, rows, number),
-                           find_group(job, rows, RP_MIN(number + 1, count - 1))};
-    if (number + 1 == count) groups[1].skipped = rows.length;
-    block_sums sums, row_sums;
-    if (has_offset) multiply_block(job, groups, depth, job->ones, job->ones, &row_sums);
-    const int8_t *panel = job->weights;
-    for (size_t column = 0; column < job->columns; column += 2 * LANES) {
-      const int8_t *left = panel + column / LANES * job->panel_bytes;
-      multiply_block(job, groups, depth, left,
-                     job->columns - column > LANES ? left + job->panel_bytes : left, &sums);
-      finish_block(job, groups, rows.length, column, &sums, has_offset ? &row_sums : NULL);
-    }
+  if (job->result == RP_GEMM_BYTES) {
+    multiply_blocks(job, rows, depth, RP_GEMM_BYTES);
+  } else if (job->result == RP_GEMM_FLOATS) {
+    multiply_blocks(job, rows, depth, RP_GEMM_FLOATS);
+  } else {
+    multiply_blocks(job, rows, depth, RP_GEMM_SUMS);
   }
   /* Tiles that are in use make each context switch and signal save 8 KB more. */
   AMX_RELEASE();
