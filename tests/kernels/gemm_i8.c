@@ -130,6 +130,11 @@ static void check(const rp_gemm_i8_kernels *kernels) {
       check_gemm(kernels, (rp_gemm_result)(i % 3), i < 3 ? 1 : (size_t)random_int(2, 13), columns,
                  (size_t)random_int(1, random_int(0, 3) ? 9 : 37));
   }
+  /* Deep tiles of one row and of one panel, which have loops of their own with AVX-512 VNNI. */
+  for (size_t i = 0; i < 120; i++)
+    check_gemm(kernels, (rp_gemm_result)(i % 3), i % 2 ? 1 : (size_t)random_int(4, 11),
+               (size_t)random_int(1, i % 2 ? 250 : 16),
+               16 * (size_t)random_int(4, 18) - (size_t)random_int(0, 4));
   /* Enough rows and depth for AMX, in pieces that overlap. */
   for (size_t i = 0; i < 180; i++)
     check_gemm(kernels, (rp_gemm_result)(i % 3), 12 * (size_t)random_int(2, 6),

@@ -16,6 +16,10 @@
 #include "kernels/templates/dot/gemm_i8mm.h"
 #endif
 
+#if defined(RP_AVX512) && defined(RP_VNNI)
+#include "kernels/templates/dot/gemm_thin.h"
+#endif
+
 #if defined(RP_NEON_DOT)
 typedef vi running_sum;
 #define ADD_LANE "sdot %0.4s, %1.16b, %2.4b"
@@ -59,6 +63,17 @@ RP_INLINE void accumulate(const rp_gemm_args *job, const strip *at, const int8_t
 #if defined(RP_NEON_I8MM)
   if (rows > 1) {
     add_matrices(job, at, step, panel_bytes, rows, vectors, sums);
+    return;
+  }
+#elif defined(RP_AVX512) && defined(RP_VNNI)
+  if (rows == TILE_ROWS && vectors == 1 && __builtin_expect(suits_step_pairs(job), false)) {
+    add_step_pairs(job, at, step, sums);
+    return;
+  }
+  if (rows == 1 && suits_split_sums(job, vectors)) {
+    RP_UNROLL
+    for (size_t v = 0; v < vectors; v += 2)
+      add_split_sums(job, at, step + v * panel_bytes, RP_MIN(vectors - v, 2), &sums[0][v]);
     return;
   }
 #endif
