@@ -161,10 +161,11 @@ static rp_status invoke_partition(rp_op_context *context) {
   return rp_partition_run(*(rp_partition **)context->state);
 }
 
+/* A driver may run kernels on the calling thread, so that thread must not flush subnormals. */
 #define PARTITION_OPERATOR(text)                                                              \
   {                                                                                           \
     .op = {.name = (text), .state_size = sizeof(rp_partition *), .invoke = invoke_partition}, \
-    .flags = RP_OP_STATEFUL                                                                   \
+    .flags = RP_OP_STATEFUL | RP_OP_KEEPS_SUBNORMALS                                          \
   }
 
 /* Replaces the partition's last node by one that runs the whole partition. */

@@ -21,7 +21,6 @@ LIBRARY = BUILD / "libcuda_double.so"
 INVALID_VALUE, OUT_OF_MEMORY, NO_DEVICE = 1, 2, 100
 # Multiprocessors, and registers for a block: of a Jetson Nano, an Orin Nano and an H100.
 CHIPS = {"sm_53": (1, 32768), "sm_87": (8, 65536), "sm_90": (132, 65536)}
-DEFAULT_FLOAT_MODE = c.c_void_p(-1)
 PRODUCT_KERNELS = ("rp_gpu_gemm", "rp_gpu_gemv")
 
 
@@ -144,13 +143,8 @@ class CudaDouble:
 
     def synchronize(self):
         pending, self.pending = self.pending, []
-        # Redpoll has told this thread to flush subnormal numbers, which a GPU would not do.
-        libm, mode = c.CDLL("libm.so.6"), c.create_string_buffer(64)
-        libm.fegetenv(mode)
-        libm.fesetenv(DEFAULT_FLOAT_MODE)
         for work in pending:
             work()
-        libm.fesetenv(mode)
 
     # ---- The device and its context ----
 
