@@ -11,12 +11,12 @@ export REDPOLL_BUILD=$build REDPOLL_CACHE_DIR=$PWD/$build/opencl-cache POCL_CACH
 
 gpu_tests() { build/venv/bin/pytest -q --capture=sys --numprocesses "${JOBS:-2}" "$@"; }
 
-kernel_tests=(tests/gpu/test_{operations,products,transformers,device_buffers}.py)
+kernel_tests=(tests/gpu/test_{operations,products,transformers,device_buffers,random_graphs,special_values}.py)
 cuda_tests=(tests/gpu/test_{cuda,python,report}.py)
 
-with_gpu_kernels() {
-  REDPOLL_OPENCL_KERNELS=gpu gpu_tests tests/gpu "${cuda_tests[@]/#/--ignore=}"
-}
+opencl_tests() { gpu_tests tests/gpu "${cuda_tests[@]/#/--ignore=}"; }
+
+with_gpu_kernels() { REDPOLL_OPENCL_KERNELS=gpu opencl_tests; }
 
 # What a CPU or a GPU without local memory gets instead: products in registers, and no teams.
 with_own_kernels() {
@@ -27,11 +27,11 @@ with_own_kernels() {
 # Oclgrind calls itself a GPU.
 on_oclgrind() {
   OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so OCLGRIND_DATA_RACES=1 \
-    OCLGRIND_UNIFORM_WRITES=1 gpu_tests "${kernel_tests[@]}" tests/gpu/test_oclgrind.py
+    OCLGRIND_UNIFORM_WRITES=1 opencl_tests
 }
 
 on_cuda_double() {
-  REDPOLL_TEST_DEVICE=$1 gpu_tests "${kernel_tests[@]}" tests/gpu/test_{random_graphs,special_values}.py
+  REDPOLL_TEST_DEVICE=$1 gpu_tests "${kernel_tests[@]}"
 }
 
 step "On the OpenCL driver, with the kernels for GPUs" with_gpu_kernels

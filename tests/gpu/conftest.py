@@ -5,7 +5,7 @@ import sys
 import pytest
 from harness.native import BUILD
 from harness.package import redpoll  # noqa: F401
-from on_device import TESTED, Builder
+from on_device import TESTED, Builder, oclgrind_findings
 
 
 @pytest.fixture
@@ -17,6 +17,8 @@ def b():
 def _own_files(monkeypatch, tmp_path):
     monkeypatch.setenv("REDPOLL_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setenv("OCLGRIND_LOG", str(tmp_path / "oclgrind.log"))
+    yield
+    assert oclgrind_findings() == ""
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from harness.compare import assert_close
 from harness.model import Graph, Tensor, constant, feed
 from harness.native import Interpreter, RedpollError, call
-from on_device import DEVICE, FLOAT_ROUNDING, given, oclgrind_findings, stored
+from on_device import DEVICE, FLOAT_ROUNDING, given, stored
 from resident import Buffer, Resident
 
 
@@ -51,7 +51,6 @@ def test_a_state_that_is_its_own_next_value(b, name):
         state, *rest = cpu(state)
         for got, want in zip([*device.step(), buffer.read()], [*rest, state], strict=True):
             assert_close(got, want, FLOAT_ROUNDING)
-    assert oclgrind_findings() == ""
 
 
 def test_planning_and_tuning_leave_a_buffer_as_it_is(b):

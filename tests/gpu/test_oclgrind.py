@@ -23,6 +23,7 @@ def test_a_planted_race_is_found(b, spy, monkeypatch):
     b("ABS", given(64))
     Interpreter(b.graph(), backend=OPENCL_ONLY)(noise(64))
     assert "data race" in oclgrind_findings()
+    os.remove(os.environ["OCLGRIND_LOG"])
 
 
 def test_gpu_checks_an_opencl_device_too(b, spy, monkeypatch, tmp_path):
