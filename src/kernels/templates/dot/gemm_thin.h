@@ -1,5 +1,4 @@
-/* The inner loops of thin 8-bit tiles with AVX-512 VNNI: those of one panel, and those of one row.
- */
+/* The inner loops of 8-bit tiles of one panel or of one row, with AVX-512 VNNI. */
 #ifndef RP_KERNELS_TEMPLATES_DOT_GEMM_THIN_H
 #define RP_KERNELS_TEMPLATES_DOT_GEMM_THIN_H
 
@@ -30,8 +29,8 @@ RP_INLINE vi add_neighbours(vi low, vi high) {
 /* Taken a step at a time, this tile has too few sums to hide the latency of VPDPBUSD, and more
  * loads than products. Here one broadcast holds two steps of a row, and the weights of both are
  * interleaved to match. That halves the broadcasts and doubles the sums. */
-RP_INLINE void add_step_pairs(const rp_gemm_args *job, const strip *at, const int8_t *step,
-                              vi sums[][MAX_TILE_VECTORS]) {
+static __attribute__((noinline)) void sum_step_pairs(const rp_gemm_args *job, const strip *at,
+                                                     const int8_t *step, vi *sums) {
   vi low[TILE_ROWS], high[TILE_ROWS];
   RP_UNROLL
   for (size_t r = 0; r < TILE_ROWS; r++) low[r] = high[r] = vi_splat(0);
@@ -54,8 +53,22 @@ RP_INLINE void add_step_pairs(const rp_gemm_args *job, const strip *at, const in
     } while (k != end);
   }
   RP_UNROLL
-  for (size_t r = 0; r < TILE_ROWS; r++)
-    sums[r][0] = vi_add(sums[r][0], add_neighbours(low[r], high[r]));
+  for (size_t r = 0; r < TILE_ROWS; r++) sums[r] = vi_add(sums[r], add_neighbours(low[r], high[r]));
+}
+
+/* The loop is out of line and gets copies, so that shallow tiles keep their values in registers. */
+RP_INLINE void add_step_pairs(const rp_gemm_args *job, const strip *at, const int8_t *step,
+                              vi sums[][MAX_TILE_VECTORS]) {
+  strip rows;
+  vi column[TILE_ROWS];
+  RP_UNROLL
+  for (size_t r = 0; r < TILE_ROWS; r++) {
+    rows.inputs[r] = at->inputs[r];
+    column[r] = sums[r][0];
+  }
+  sum_step_pairs(job, &rows, step, column);
+  RP_UNROLL
+  for (size_t r = 0; r < TILE_ROWS; r++) sums[r][0] = column[r];
 }
 
 /* ---- One row ---- */
