@@ -173,7 +173,7 @@ chat-models:
 	  smollm2 smollm2_int4 smollm2_float
 
 test-chat: chat-models
-	@scripts/require.sh build test chat
+	@scripts/require.sh build test chat opencl
 	@$(call build,build,,$(PRODUCTS))
 	build/venv/bin/pytest -q tests/chat
 
