@@ -1,24 +1,15 @@
 """The bundles of `make chat-models`, against Transformers and litert-lm, and on a device."""
 
 import json
-import sys
 
 import numpy as np
 import pytest
 from harness.command import redpoll as command
-from harness.installed import install_python_package, shell
+from harness.installed import shell
 from harness.native import ROOT
 
 FOLDER = ROOT / "build/bundles"
 FLOAT = FOLDER / "smollm2_float.litertlm"
-
-
-@pytest.fixture(scope="module")
-def redpoll(tmp_path_factory):
-    sys.path.insert(0, str(install_python_package(tmp_path_factory.mktemp("package") / "site")))
-    import redpoll
-
-    return redpoll
 
 
 def test_ten_conversations_equal_those_of_transformers(redpoll):

@@ -1,0 +1,1 @@
+from harness.package import redpoll  # noqa: F401
